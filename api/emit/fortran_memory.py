@@ -1,0 +1,159 @@
+"""The typed overloads of hipMalloc, hipFree, hipMemcpy and their kin. They count elements, not bytes."""
+
+from collections.abc import Iterator
+
+from api.emit.fortran_text import INT, POINTER, SIZE, Procedure
+
+ELEMENTS = {
+    "l": ("logical(c_bool)", 1),
+    "i4": (INT, 4),
+    "i8": ("integer(c_int64_t)", 8),
+    "r4": ("real(c_float)", 4),
+    "r8": ("real(c_double)", 8),
+    "c4": ("complex(c_float_complex)", 8),
+    "c8": ("complex(c_double_complex)", 16),
+}
+LENGTHS = {"c_int": INT, "c_size_t": SIZE}
+RANKS = range(1, 8)
+
+
+def overloads(name: str) -> tuple[Procedure, ...]:
+    """The typed specifics of the generic `name`, if it has any."""
+    make = {
+        "hipMalloc": _allocations,
+        "hipMallocManaged": _allocations,
+        "hipHostMalloc": _allocations,
+        "hipFree": _frees,
+        "hipHostFree": _frees,
+        "hipMemcpy": _copies,
+        "hipMemcpyAsync": _copies,
+        "hipMemcpy2D": _pitched_copies,
+        "hipMemcpy2DAsync": _pitched_copies,
+    }.get(name)
+    if make is None:
+        return ()
+    return tuple(each for tag, (ftype, size) in ELEMENTS.items() for each in make(name, tag, ftype, f"{size}_c_size_t"))
+
+
+def _deferred(rank: int) -> str:
+    return f", dimension({','.join(':' * rank)})" if rank else ""
+
+
+def _allocations(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedure]:
+    flags = {} if name == "hipMalloc" else {"flags": f"{INT}, intent(in)"}
+
+    def allocate(extents: str) -> str:
+        return f"status = {name}_({', '.join(['address', f'bytes_of({extents}, {size})', *flags])})"
+
+    initialise = [
+        f"if (present({each})) status = hipMemcpy_(address, c_loc({each}), bytes_of(extents, {size}), hipMemcpyDefault)"
+        for each in ("source", "dsource")
+    ]
+    succeeded = "if (status /= hipSuccess) return"
+
+    sources = dict.fromkeys(("dsource", "source"), f"{ftype}, target, intent(in), optional")
+    yield Procedure(
+        f"{name}_{tag}_0_source",
+        {"ptr": f"{ftype}, pointer, intent(inout)", **sources, **flags},
+        (
+            f"{POINTER} :: address",
+            "integer(c_int64_t), parameter :: extents(1) = 1",
+            f"if (present(dsource) .and. present(source)) error stop '{name}: give dsource or source, not both'",
+            allocate("extents"),
+            succeeded,
+            "call c_f_pointer(address, ptr)",
+            *initialise,
+        ),
+    )
+
+    for rank in RANKS:
+        pointer = {"ptr": f"{ftype}, pointer{_deferred(rank)}, intent(inout)"}
+        lengths = [f"length{axis}" for axis in range(1, rank + 1)]
+        for kind, integer in LENGTHS.items():
+            yield Procedure(
+                f"{name}_{tag}_{rank}_{kind}",
+                {**pointer, **dict.fromkeys(lengths, f"{integer}, intent(in)"), **flags},
+                (
+                    f"{POINTER} :: address",
+                    f"integer(c_int64_t) :: extents({rank})",
+                    f"extents = [{', '.join(lengths)}]",
+                    allocate("extents"),
+                    "if (status == hipSuccess) call c_f_pointer(address, ptr, max(extents, 0_c_int64_t))",
+                ),
+            )
+
+        bounds = {
+            f"{word}{suffix}": f"{integer}, dimension({rank}), intent(in), optional"
+            for word in ("dims", "lbounds")
+            for suffix, integer in (("", INT), ("8", "integer(c_int64_t)"))
+        }
+        shaped = f"{ftype}, target{_deferred(rank)}, intent(in), optional"
+        yield Procedure(
+            f"{name}_{tag}_{rank}_source",
+            {**pointer, **bounds, **dict.fromkeys(("dsource", "source", "mold"), shaped), **flags},
+            (
+                f"{POINTER} :: address",
+                f"integer(c_int64_t) :: extents({rank}), first({rank})",
+                f"{ftype}, pointer{_deferred(rank)} :: whole",
+                f"status = choose_bounds('{name}', extents, first, {', '.join(bounds)}, dsource, source, mold)",
+                succeeded,
+                allocate("extents"),
+                succeeded,
+                "call c_f_pointer(address, whole, extents)",
+                f"ptr({', '.join(f'first({axis}):' for axis in range(1, rank + 1))}) => whole",
+                *initialise,
+            ),
+        )
+
+
+def _frees(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedure]:
+    for rank in (0, *RANKS):
+        yield Procedure(
+            f"{name}_{tag}_{rank}",
+            {
+                "ptr": f"{ftype}, pointer{_deferred(rank)}, intent(inout)",
+                "only_if_allocated": "logical, intent(in), optional",
+            },
+            (
+                "! Freeing a pointer that is not associated succeeds, whatever only_if_allocated says.",
+                "status = hipSuccess",
+                f"if (associated(ptr)) status = {name}_(c_loc(ptr))",
+                "if (status == hipSuccess) nullify(ptr)",
+            ),
+        )
+
+
+def _transfer_tail(name: str) -> dict[str, str]:
+    return {"myKind": f"{INT}, value"} | ({"stream": f"{POINTER}, value"} if name.endswith("Async") else {})
+
+
+def _copies(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedure]:
+    arrays = dict.fromkeys(("dest", "src"), f"{ftype}, target, dimension(..)")
+    tail = _transfer_tail(name)
+
+    def copy(length: str) -> str:
+        return f"status = {name}_(c_loc(dest), c_loc(src), {length} * {size}, {', '.join(tail)})"
+
+    refusal = (f"status = check_whole_copy('{name}', dest, src)", "if (status /= hipSuccess) return")
+    yield Procedure(f"{name}_{tag}", arrays | tail, (*refusal, copy("size(dest, kind=c_size_t)")))
+    for kind, integer in LENGTHS.items():
+        refusal = (f"status = check_length('{name}', int(length, c_int64_t))", refusal[1])
+        dummies = arrays | {"length": f"{integer}, value"} | tail
+        yield Procedure(f"{name}_{tag}_{kind}", dummies, (*refusal, copy("length")))
+
+
+def _pitched_copies(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedure]:
+    array = f"{ftype}, target, dimension(..)"
+    tail = _transfer_tail(name)
+    for kind, integer in LENGTHS.items():
+        count = f"{integer}, value"
+        yield Procedure(
+            f"{name}_{tag}_{kind}",
+            {"dest": array, "dpitch": count, "src": array, "spitch": count, "width": count, "height": count} | tail,
+            (
+                f"status = check_length('{name}', int(min(dpitch, spitch, width, height), c_int64_t))",
+                "if (status /= hipSuccess) return",
+                f"status = {name}_(c_loc(dest), dpitch * {size}, c_loc(src), spitch * {size}, width * {size},"
+                f" int(height, c_size_t), {', '.join(tail)})",
+            ),
+        )

@@ -1,0 +1,89 @@
+"""The hipfort modules."""
+
+import re
+from collections.abc import Iterator
+
+from api.emit import Files, fortran_memory
+from api.emit.fortran_interfaces import interface
+from api.emit.fortran_text import INT, POINTER, TYPES, module
+from api.model import Enum, Library
+from api.table import LIBRARIES
+from api.table.hip import HIP
+
+C_BINDING = "iso_c_binding"
+ARRAYS = "sheaf_array_arguments"
+ALLOCATIONS = "sheaf_memory_arguments"
+
+# What each module passes on to its users, as in hipfort.
+USES = {
+    "hipfort": ("hipfort_enums", "hipfort_types", "hipfort_hipmalloc", "hipfort_hipmemcpy", "hipfort_auxiliary"),
+    "hipfort_auxiliary": ("hipfort_enums", "hipfort_types"),
+    "hipfort_hipmemcpy": ("hipfort_enums", ALLOCATIONS),
+    "hipfort_hipmalloc": ("hipfort_enums", "hipfort_hipmemcpy", ALLOCATIONS),
+    "hipfort_hiphostregister": ("hipfort_enums",),
+    "hipfort_rocblas": ("hipfort_rocblas_enums", ARRAYS),
+    "hipfort_hipblas": ("hipfort_hipblas_enums", ARRAYS),
+    "hipfort_hipsparse": ("hipfort_hipsparse_enums",),
+}
+HELPERS = {
+    ARRAYS: "first_pointer, member_stride, too_few_members",
+    ALLOCATIONS: "bytes_of, check_length, check_whole_copy, choose_bounds",
+}
+
+# Each BLAS library's names for "not transposed" and for a bad size.
+BLAS_NAMES = {
+    "rocblas": ("rocblas_operation_none", "rocblas_status_invalid_size"),
+    "hipblas": ("HIPBLAS_OP_N", "HIPBLAS_STATUS_INVALID_VALUE"),
+}
+
+# hipfort has these, although C has dropped or never had them.
+FORTRAN_ONLY = (
+    Enum("", "hipDeviceAttribute", "Name=64 Uuid=86 Arch=10001 GcnArch=10003 GcnArchName"),
+    Enum("", "hipGraphNodeType", "Memcpy1D=9"),
+    Enum("", "hipGLDeviceList", "All=1 CurrentFrame NextFrame"),
+    Enum("", "hipIpcMem", "LazyEnablePeerAccess=1"),
+)
+
+
+def files() -> Files:
+    yield "fortran/hipfort_types.f90", module("hipfort_types", [C_BINDING], _types())
+    for library in LIBRARIES:
+        if library.module is None:
+            continue
+        enums = library.enums + FORTRAN_ONLY * (library is HIP)
+        name = f"{library.module}_enums"
+        yield f"fortran/{name}.f90", module(name, [], (line for enum in enums for line in _enumerators(enum)))
+        for name in sorted({each.module or library.module for each in library.functions if each.module is not None}):
+            yield f"fortran/{name}.f90", _interfaces(library, name)
+
+
+def _enumerators(enum: Enum) -> list[str]:
+    return ["enum, bind(c)", *(f"  enumerator :: {name} = {value}" for name, value in enum.items()), "end enum"]
+
+
+def _types() -> Iterator[str]:
+    yield from ("type, bind(c) :: dim3", f"  {INT} :: x = 1, y = 1, z = 1", "end type")
+    for struct in HIP.structs:
+        if not TYPES.get(struct.name, "").startswith("type("):
+            continue
+        yield f"type, bind(c) :: {TYPES[struct.name][5:-1]}"
+        for ctype, declarator in struct.fields():
+            yield f"  {POINTER if '*' in ctype else TYPES[ctype]} :: " + re.sub(r"\[(\d+)\]", r"(\1)", declarator)
+        yield "end type"
+    for flags in HIP.flags:
+        for name, value in flags.items():
+            yield f"{INT}, parameter :: {name} = " + ("ibset(0_c_int, 31)" if value == 1 << 31 else str(value))
+
+
+def _interfaces(library: Library, name: str) -> str:
+    untransposed, bad_size = BLAS_NAMES.get(library.name, ("", ""))
+    declarations = [f"private :: {HELPERS[used]}" for used in USES[name] if used in HELPERS]
+    if untransposed:
+        declarations.append(f"{INT}, parameter, private :: untransposed = {untransposed}")
+    procedures: list[str] = []
+    for function in library.functions:
+        if function.module is not None and (function.module or library.module) == name:
+            made = interface(function, bad_size, fortran_memory.overloads(function.name))
+            declarations += made.declarations
+            procedures += (line for wrapper in made.wrappers for line in (*wrapper.lines(), ""))
+    return module(name, [C_BINDING, *USES[name]], declarations, procedures)

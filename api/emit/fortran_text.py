@@ -1,0 +1,74 @@
+"""Fortran's spelling of C types, and the layout of generated Fortran."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from api.emit import NOTICE
+from api.families import COMPLEX_TYPES
+from api.table import LIBRARIES
+
+INT = "integer(c_int)"
+SIZE = "integer(c_size_t)"
+POINTER = "type(c_ptr)"
+
+TYPES = {
+    "char": "character(kind=c_char)",
+    "float": "real(c_float)",
+    "double": "real(c_double)",
+    "size_t": SIZE,
+    "hipHostFn_t": "type(c_funptr)",
+    "hipDeviceProp_tR0000": "type(hipDeviceProp_t)",
+    "hipPointerAttribute_t": "type(hipPointerAttribute_t)",
+    **dict.fromkeys(("int", "unsigned int", "rocblas_int", "hipDevice_t", "hipDeviceArch_t"), INT),
+    **dict.fromkeys(("long long", "unsigned long long", "rocblas_stride", "hipblasStride"), "integer(c_int64_t)"),
+    **{names["c"]: "complex(c_float_complex)" for names in COMPLEX_TYPES.values()},
+    **{names["z"]: "complex(c_double_complex)" for names in COMPLEX_TYPES.values()},
+    **{enum.name: INT for library in LIBRARIES for enum in library.enums},
+    **{name: POINTER for library in LIBRARIES for name, _ in library.handles},
+    "void": POINTER,
+}
+
+
+@dataclass(frozen=True)
+class Procedure:
+    """A function that returns a status."""
+
+    name: str
+    dummies: dict[str, str]  # each name's type and attributes
+    body: tuple[str, ...] = ()
+    binding: str = ""  # the C symbol, for an interface
+
+    def lines(self) -> Iterator[str]:
+        suffix = f" bind(c, name='{self.binding}')" if self.binding else ""
+        yield f"function {self.name}({', '.join(self.dummies)}) result(status){suffix}"
+        if self.binding:
+            yield "  import"
+        yield from (f"  {declaration} :: {name}" for name, declaration in self.dummies.items())
+        yield f"  {INT} :: status"
+        yield from indented(self.body)
+        yield "end function"
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    return ["  " + line if line else line for line in lines]
+
+
+def generic(name: str, wrappers: Iterable[str], bound: str = "") -> list[str]:
+    """A generic interface. The bind(c) specific comes last, because gfortran 12 lets the last match win."""
+    specifics = [*wrappers, bound] if bound else wrappers
+    return [f"interface {name}", *(f"  procedure :: {specific}" for specific in specifics), "end interface"]
+
+
+def module(name: str, uses: Iterable[str], declarations: Iterable[str], procedures: Iterable[str] = ()) -> str:
+    lines = [f"! {NOTICE}", f"module {name}"]
+    lines += indented([*(f"use {each}" for each in uses), "implicit none", "", *declarations])
+    if contained := indented(procedures):
+        lines += ["", "contains", "", *contained]
+    return "\n".join(map(_continued, [*lines, f"end module {name}", ""]))
+
+
+def _continued(line: str) -> str:
+    indent = " " * (len(line) - len(line.lstrip()) + 4)
+    pieces = textwrap.wrap(line, 118, subsequent_indent=indent + "&", break_long_words=False, break_on_hyphens=False)
+    return " &\n".join(pieces)

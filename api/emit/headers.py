@@ -1,0 +1,84 @@
+"""The public C headers."""
+
+import textwrap
+from collections.abc import Iterator
+
+from api.emit import NOTICE, Files
+from api.model import Enum, Function, Library
+from api.table import LIBRARIES
+
+# ROCm keeps these in a header of their own, which programs include directly.
+LIBRARY_TYPES = ("hipDataType", "hipLibraryPropertyType")
+
+
+def files() -> Files:
+    for library in LIBRARIES:
+        yield f"include/{library.header}", _header(library.header, _main(library))
+        if library.version:
+            macros = (f"#define {name} {value}" for name, value in library.version)
+            yield f"include/{_version_header(library)}", _header(_version_header(library), macros)
+        if library.name == "hip":
+            types = (_enum(library, enum) for enum in library.enums if enum.name in LIBRARY_TYPES)
+            yield "include/hip/library_types.h", _header("hip/library_types.h", types)
+
+
+def signature(library: Library, function: Function) -> str:
+    params = ", ".join(f"{param.ctype} {param.name}" for param in function.params) or "void"
+    return f"{function.result or library.status} {function.name}({params})"
+
+
+def wrapped(line: str, indent: str = "") -> str:
+    return textwrap.fill(line, 120, initial_indent=indent, subsequent_indent=indent + "    ", break_on_hyphens=False)
+
+
+def _version_header(library: Library) -> str:
+    return "hip/hip_version.h" if library.name == "hip" else f"{library.name}/{library.name}-version.h"
+
+
+def _header(path: str, lines: Iterator[str]) -> str:
+    guard = "SHEAF_" + "".join(letter if letter.isalnum() else "_" for letter in path).upper()
+    return "\n".join([f"/* {NOTICE} */", f"#ifndef {guard}", f"#define {guard}", "", *lines, "", "#endif", ""])
+
+
+def _include(header: str) -> str:
+    """Relative, so that a program may put either the prefix's include folder or a library's own on its path."""
+    return f'#include "../{header}"'
+
+
+def _main(library: Library) -> Iterator[str]:
+    yield from ("#include <stddef.h>", "#include <stdint.h>", "")
+    generated = [_version_header(library)] * bool(library.version) + ["hip/library_types.h"] * (library.name == "hip")
+    yield from (_include(header) for header in (*generated, *library.includes))
+    yield ""
+    yield from (f"typedef {pointer} {name};" for name, pointer in library.handles)
+    yield from (_enum(library, enum) for enum in library.enums if enum.name not in LIBRARY_TYPES)
+    for flags in library.flags:
+        yield f"\n/* {flags.name} */"
+        yield from (f"#define {name} ({value:#x})" for name, value in flags.items())
+    for struct in library.structs:
+        fields = "".join(f"  {ctype} {declarator};\n" for ctype, declarator in struct.fields())
+        yield f"\ntypedef struct {struct.name} {{\n{fields}}} {struct.name};"
+
+    yield '\n#ifdef __cplusplus\nextern "C" {\n#endif\n#pragma GCC visibility push(default)\n'
+    yield from (wrapped(signature(library, function) + ";") for function in library.functions)
+    yield "\n#pragma GCC visibility pop\n#ifdef __cplusplus\n}\n#endif"
+
+    if redirections := [f"#define {each.name} {each.v2_twin}" for each in library.functions if each.v2_twin]:
+        yield from ("\n#ifdef HIPBLAS_V2", *redirections, "#endif")
+    if library.epilogue:
+        yield "\n" + _include(library.epilogue)
+
+
+def _enum(library: Library, enum: Enum) -> str:
+    items = ",\n".join(f"  {name} = {value}" for name, value in enum.items())
+    text = f"\ntypedef enum {library.enum_tag.format(enum.name)} {{\n{items}\n}} {enum.name};"
+    if enum.name != "hipblasDatatype_t":
+        return text
+    return "\n".join(["\n#ifdef HIPBLAS_V2", *_v2_datatypes(enum), f"#else{text}", "#endif"])
+
+
+def _v2_datatypes(enum: Enum) -> Iterator[str]:
+    yield f"typedef hipDataType {enum.name};"
+    for name, value in enum.items():
+        alias = name.replace("HIPBLAS_", "HIP_").replace("16B", "16BF")
+        yield f"#define {name} " + (f"((hipDataType){value})" if name.endswith("INVALID") else alias)

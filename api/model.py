@@ -1,0 +1,126 @@
+"""What the table is made of: libraries, their types, and their functions."""
+
+import enum
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+# hipfort renames the dummies whose C names mean something in Fortran.
+FORTRAN_KEYWORDS = {name: "my" + name.title() for name in ("kind", "result", "size", "stop", "type", "value")}
+
+
+@dataclass(frozen=True)
+class Enum:
+    """Enumerators that share a prefix. As in C, one without a value follows its predecessor."""
+
+    name: str
+    prefix: str
+    text: str
+
+    def items(self) -> Iterator[tuple[str, int]]:
+        value = -1
+        for word in self.text.split():
+            suffix, _, given = word.partition("=")
+            value = int(given, 0) if given else value + 1
+            yield self.prefix + suffix, value
+
+
+@dataclass(frozen=True)
+class Struct:
+    name: str
+    text: str
+
+    def fields(self) -> Iterator[tuple[str, str]]:
+        """Each field's type and declarator."""
+        for declaration in self.text.split(";"):
+            first, *others = (" ".join(part.split()) for part in declaration.split(","))
+            ctype, declarator = first.rsplit(" ", 1)
+            for each in (declarator, *others):
+                yield ctype, each
+
+
+class Role(enum.Enum):
+    """How Fortran passes a parameter."""
+
+    VALUE = enum.auto()
+    REFERENCE = enum.auto()  # a scalar variable
+    ARRAY = enum.auto()  # a c_ptr, or in the typed overloads an array of any rank
+    RESULT = enum.auto()  # likewise, but typed independently of the arrays, since hipfort takes only the c_ptr
+    POINTERS = enum.auto()  # the first c_ptr of an array of them
+
+
+@dataclass(frozen=True)
+class Members:
+    """How a Fortran array holds the members of a batch."""
+
+    rank: int  # of one member
+    packed_size: str  # a Fortran expression for the stride of members that lie back to back
+
+
+@dataclass(frozen=True)
+class Param:
+    ctype: str
+    name: str
+    role: Role = Role.VALUE
+    members: Members | None = None
+
+    @property
+    def keyword(self) -> str:
+        return FORTRAN_KEYWORDS.get(self.name, self.name)
+
+    @property
+    def element(self) -> str:
+        """The type without its qualifiers and indirections."""
+        return self.ctype.replace("const", "").replace("*", "").strip()
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    family: str
+    params: tuple[Param, ...]
+    body: tuple[str, ...]  # C++ statements
+    result: str | None = None  # None stands for the library's status, and lets the body throw
+    module: str | None = ""  # the Fortran module; empty for the library's own, None for none
+    strided_twin: "Function | None" = None
+    v2_twin: str | None = None  # what HIPBLAS_V2 turns the name into
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    title: str
+    header: str
+    includes: tuple[str, ...]
+    status: str
+    functions: tuple[Function, ...]
+    module: str | None = None
+    enums: tuple[Enum, ...] = ()
+    flags: tuple[Enum, ...] = ()
+    structs: tuple[Struct, ...] = ()
+    handles: tuple[tuple[str, str], ...] = ()  # typedef name and pointer type
+    enum_tag: str = "{}"
+    version: tuple[tuple[str, int], ...] = ()
+    epilogue: str | None = None  # a hand-written header that needs the declarations
+
+
+def plain(declaration: str, call: str, *, family: str, module: str | None = "") -> Function:
+    """A function outside the typed families, declared as in C.
+
+    Without a result type it returns the library's status. A `&` in place of `*` marks a variable that Fortran passes
+    by reference; other pointers to numbers are `c_ptr`s, as in hipfort. `call` is the C++ to forward to, which gets
+    all the parameters unless it has an argument list of its own.
+    """
+    head, _, tail = " ".join(declaration.split()).partition("(")
+    result, _, name = head.rpartition(" ")
+    params = tuple(_param(text) for text in tail.removesuffix(")").split(", ") if text)
+    if not call.endswith(")"):
+        call += "(" + ", ".join(param.name for param in params) + ")"
+    return Function(name, family, params, (f"return {call};",), result or None, module)
+
+
+def _param(text: str) -> Param:
+    ctype, name = text.rsplit(" ", 1)
+    if ctype.endswith("&"):
+        return Param(ctype[:-1] + "*", name, Role.REFERENCE)
+    is_result = ctype.endswith("*") and not ctype.startswith("const") and ctype not in ("void*", "char*")
+    return Param(ctype, name, Role.RESULT if is_result else Role.VALUE)

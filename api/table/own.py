@@ -1,0 +1,56 @@
+"""The interfaces that are not ROCm's: ecTrans's HICBLAS layer, and Sheaf's own. Their Fortran is hand-written."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from api.model import Function, Library, plain
+
+hicblas = partial(plain, family="GEMM wrappers")
+own = partial(plain, family="diagnostics")
+
+
+def wrappers(prefix: str, real: str) -> Iterator[Function]:
+    yield hicblas(
+        f"""hipblas_{prefix}gemm_wrapper(char transa, char transb, int m, int n, int k, {real} alpha,
+        const {real}* A, int lda, int tda, const {real}* B, int ldb, int tdb, {real} beta, {real}* C, int ldc, int tdc,
+        int batch_count, const size_t* stream, void* alloc)""",
+        f"abi::hicblas_batched<{real}>({{abi::decode_letter(\"transa\", transa), abi::decode_letter(\"transb\", transb),"
+        " m, n, k, {&alpha}, {strided(A, tda), lda}, {strided(B, tdb), ldb}, {&beta}, {strided(C, tdc), ldc},"
+        " batch_count}, stream)",
+    )
+    yield hicblas(
+        f"""hipblas_{prefix}gemm_wrapper_grouped(int resol_id, int blas_id, char transa, char transb, int m,
+        const int* n, const int* k, {real} alpha, const {real}* A, int lda, const int64_t* offset_a, const {real}* B,
+        const int* ldb, const int64_t* offset_b, {real} beta, {real}* C, int ldc, const int64_t* offset_c,
+        int batch_count, const size_t* stream, void* alloc)""",
+        f"abi::hicblas_grouped<{real}>(resol_id, blas_id,"
+        " {transa, transb, m, n, k, lda, offset_a, ldb, offset_b, ldc, offset_c, batch_count},"
+        " {nullptr, alpha, A, B, beta, C}, stream)",
+    )
+
+
+HICBLAS = Library(
+    name="hicblas",
+    title="HICBLAS",
+    header="sheaf/hicblas.h",
+    includes=(),
+    status="void",
+    functions=(*wrappers("s", "float"), *wrappers("d", "double"), hicblas("clean_gemm(int resol_id)", "abi::clean")),
+)
+
+SHEAF = Library(
+    name="sheaf",
+    title="Sheaf",
+    header="sheaf/sheaf.h",
+    includes=(),
+    status="void",
+    functions=(
+        own("const char* sheaf_last_error()", "abi::last_sentence"),
+        own("void sheaf_set_last_error(const char* routine, const char* sentence)", "abi::leave_sentence"),
+        own("const char* sheaf_version()", "abi::sheaf_version"),
+        own("const char* sheaf_backend()", "abi::backend_name"),
+        own("const char* sheaf_why_no_gpu()", "abi::why_no_gpu"),
+        own("const char* sheaf_instruction_set()", "abi::instruction_set"),
+        own("int sheaf_threads()", "abi::threads"),
+    ),
+)

@@ -1,0 +1,59 @@
+/* The macros and C++ overloads of hip_runtime_api.h. Include that header, not this one. */
+#ifndef SHEAF_HIP_HIP_CONVENIENCES_H
+#define SHEAF_HIP_HIP_CONVENIENCES_H
+
+#define hipStreamLegacy ((hipStream_t)1)
+#define hipStreamPerThread ((hipStream_t)2)
+
+#define hipDeviceProp_t hipDeviceProp_tR0600
+#define hipGetDeviceProperties hipGetDevicePropertiesR0600
+
+#ifdef __cplusplus
+extern "C++" {
+
+template <class T>
+inline hipError_t hipMalloc(T** ptr, size_t size) {
+  return hipMalloc((void**)ptr, size);
+}
+
+template <class T>
+inline hipError_t hipMallocManaged(T** ptr, size_t size, unsigned int flags = hipMemAttachGlobal) {
+  return hipMallocManaged((void**)ptr, size, flags);
+}
+
+template <class T>
+inline hipError_t hipHostMalloc(T** ptr, size_t size, unsigned int flags = hipHostMallocDefault) {
+  return hipHostMalloc((void**)ptr, size, flags);
+}
+
+template <class T>
+inline hipError_t hipMallocPitch(T** ptr, size_t* pitch, size_t width, size_t height) {
+  return hipMallocPitch((void**)ptr, pitch, width, height);
+}
+
+inline hipError_t hipEventRecord(hipEvent_t event) { return hipEventRecord(event, nullptr); }
+
+inline hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event) {
+  return hipStreamWaitEvent(stream, event, 0);
+}
+
+inline hipError_t hipMemcpyAsync(void* dest, const void* src, size_t sizeBytes, hipMemcpyKind kind) {
+  return hipMemcpyAsync(dest, src, sizeBytes, kind, nullptr);
+}
+
+inline hipError_t hipMemcpy2DAsync(void* dest, size_t dpitch, const void* src, size_t spitch, size_t width,
+                                   size_t height, hipMemcpyKind kind) {
+  return hipMemcpy2DAsync(dest, dpitch, src, spitch, width, height, kind, nullptr);
+}
+
+inline hipError_t hipMemsetAsync(void* dst, int value, size_t sizeBytes) {
+  return hipMemsetAsync(dst, value, sizeBytes, nullptr);
+}
+
+inline hipError_t hipMemset2DAsync(void* dst, size_t pitch, int value, size_t width, size_t height) {
+  return hipMemset2DAsync(dst, pitch, value, width, height, nullptr);
+}
+}
+#endif
+
+#endif

@@ -1,0 +1,15 @@
+/* rocBLAS's scalar types. Include rocblas.h, not this header. */
+#ifndef SHEAF_ROCBLAS_ROCBLAS_SCALARS_H
+#define SHEAF_ROCBLAS_ROCBLAS_SCALARS_H
+
+#include <stdint.h>
+
+#include "../sheaf/complex.h"
+
+typedef int32_t rocblas_int;
+typedef int64_t rocblas_stride;
+
+SHEAF_COMPLEX_TYPE(rocblas_float_complex, float, 1);
+SHEAF_COMPLEX_TYPE(rocblas_double_complex, double, 1);
+
+#endif

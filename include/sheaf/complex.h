@@ -1,0 +1,45 @@
+/* The one definition behind the complex types of HIP, rocBLAS and hipBLAS: a struct {x, y} in C, and in C++ a class
+   of the same layout with arithmetic. */
+#ifndef SHEAF_SHEAF_COMPLEX_H
+#define SHEAF_SHEAF_COMPLEX_H
+
+#ifdef __cplusplus
+extern "C++" {
+
+/* Library only tells the libraries' types apart, since programs overload on them. */
+template <class Real, int Library>
+struct sheaf_complex {
+  Real x, y;
+
+  sheaf_complex() = default;
+  constexpr sheaf_complex(Real re, Real im = 0) : x(re), y(im) {}
+
+  constexpr Real real() const { return x; }
+  constexpr Real imag() const { return y; }
+  void real(Real re) { x = re; }
+  void imag(Real im) { y = im; }
+
+  friend constexpr sheaf_complex operator-(sheaf_complex a) { return {-a.x, -a.y}; }
+  friend constexpr sheaf_complex operator+(sheaf_complex a, sheaf_complex b) { return {a.x + b.x, a.y + b.y}; }
+  friend constexpr sheaf_complex operator-(sheaf_complex a, sheaf_complex b) { return {a.x - b.x, a.y - b.y}; }
+  friend constexpr sheaf_complex operator*(sheaf_complex a, sheaf_complex b) {
+    return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
+  }
+  friend constexpr bool operator==(sheaf_complex a, sheaf_complex b) { return a.x == b.x && a.y == b.y; }
+  friend constexpr bool operator!=(sheaf_complex a, sheaf_complex b) { return !(a == b); }
+
+  sheaf_complex& operator+=(sheaf_complex b) { return *this = *this + b; }
+  sheaf_complex& operator-=(sheaf_complex b) { return *this = *this - b; }
+  sheaf_complex& operator*=(sheaf_complex b) { return *this = *this * b; }
+};
+}
+
+#define SHEAF_COMPLEX_TYPE(name, real, library) typedef sheaf_complex<real, library> name
+#else
+#define SHEAF_COMPLEX_TYPE(name, real, library) \
+  typedef struct {                              \
+    real x, y;                                  \
+  } name
+#endif
+
+#endif

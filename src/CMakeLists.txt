@@ -1,0 +1,40 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
+
+# The library and its plug-in share core's types, so each knows a digest of the headers that define them.
+file(GLOB_RECURSE core_headers CONFIGURE_DEPENDS core/*.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${core_headers})
+foreach(header IN LISTS core_headers)
+  file(SHA1 ${header} part)
+  string(SHA1 interface_digest "${interface_digest}${part}")
+endforeach()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS abi/*.cpp blas/*.cpp cpu/*.cpp runtime/*.cpp sparse/*.cpp)
+file(GLOB entry_points ${SHEAF_GENERATED}/src/*.cpp)
+add_library(sheaf SHARED ${sources} ${entry_points})
+add_library(Sheaf::sheaf ALIAS sheaf)
+target_include_directories(sheaf PRIVATE .)
+foreach(folder "" /hip /rocblas /hipblas /hipsparse)
+  target_include_directories(sheaf PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include${folder}>
+                                          $<INSTALL_INTERFACE:include${folder}>)
+endforeach()
+target_compile_definitions(sheaf PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")
+# A multiply-add is fused only where a kernel says so; otherwise the bits would depend on how a loop was vectorised.
+target_compile_options(sheaf PRIVATE -ffp-contract=off)
+target_link_libraries(sheaf PRIVATE OpenMP::OpenMP_CXX PkgConfig::Highway ${CMAKE_DL_LIBS})
+target_link_options(sheaf PRIVATE LINKER:--version-script=${SHEAF_GENERATED}/src/exports.map LINKER:--no-undefined)
+set_property(TARGET sheaf PROPERTY LINK_DEPENDS ${SHEAF_GENERATED}/src/exports.map)
+set_property(SOURCE runtime/backend.cpp PROPERTY COMPILE_DEFINITIONS SHEAF_INTERFACE_DIGEST="${interface_digest}")
+set_property(SOURCE ${SHEAF_GENERATED}/src/hicblas.cpp PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)
+
+foreach(name amdhip64 rocblas hipblas hipsparse)
+  file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+  file(CREATE_LINK libsheaf.so ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so SYMBOLIC)
+  install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so DESTINATION lib)
+endforeach()
+install(TARGETS sheaf EXPORT Sheaf DESTINATION lib)
+
+if(SHEAF_CUDA)
+  add_subdirectory(cuda)
+endif()

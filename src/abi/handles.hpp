@@ -1,0 +1,45 @@
+// Library handles. Those of rocBLAS, hipBLAS and hipSPARSE are all a Context.
+#pragma once
+
+#include "abi/arguments.hpp"
+
+namespace sheaf::abi {
+
+inline runtime::Context& context(void* handle) {
+  require(handle != nullptr, Fault::null_handle, "handle is null");
+  return *static_cast<runtime::Context*>(handle);
+}
+
+template <class Handle>
+void create_handle(Handle* handle) {
+  require(handle != nullptr, Fault::null_handle_address, "the address for the handle is null");
+  *handle = reinterpret_cast<Handle>(new runtime::Context);
+}
+
+inline void destroy_handle(void* handle) { delete &context(handle); }
+
+inline void set_stream(void* handle, hipStream_t stream) {
+  runtime::Context& target = context(handle);
+  require(target.backend.streams.may_exist(inner(stream)), Fault::bad_resource, "stream is not a live stream");
+  target.stream = inner(stream);
+}
+
+inline void get_stream(void* handle, hipStream_t* stream) {
+  const runtime::Context& source = context(handle);
+  pointee("stream", stream) = reinterpret_cast<hipStream_t>(source.stream);
+}
+
+template <class Mode>
+void set_pointer_mode(void* handle, Mode mode) {
+  if constexpr (std::is_same_v<Mode, rocblas_pointer_mode>) context(handle);  // Only rocBLAS checks the handle first.
+  const runtime::PointerMode decoded = decode("mode", mode);
+  context(handle).pointer_mode = decoded;
+}
+
+template <class Mode>
+void get_pointer_mode(void* handle, Mode* mode) {
+  const runtime::Context& source = context(handle);
+  pointee("mode", mode) = static_cast<Mode>(source.pointer_mode);
+}
+
+}  // namespace sheaf::abi

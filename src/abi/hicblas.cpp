@@ -1,0 +1,121 @@
+#include "abi/hicblas.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "blas/operations.hpp"
+
+namespace sheaf::abi {
+namespace {
+
+runtime::Context context_on(const std::size_t* stream) {
+  return {.stream = std::bit_cast<Stream>(pointee("stream", stream))};
+}
+
+GemmGroup group_of(const GroupedShape& shape, int index) {
+  return {.m = shape.m,
+          .n = shape.n[index],
+          .k = shape.k[index],
+          .offset_a = shape.offset_a[index],
+          .lda = shape.lda,
+          .offset_b = shape.offset_b[index],
+          .ldb = shape.ldb[index],
+          .offset_c = shape.offset_c[index],
+          .ldc = shape.ldc};
+}
+
+std::shared_ptr<const GroupedPlan> plan(const GroupedShape& shape) {
+  std::vector<GemmGroup> groups;
+  groups.reserve(static_cast<std::size_t>(shape.count));
+  for (int index = 0; index < shape.count; ++index) groups.push_back(group_of(shape, index));
+  return blas::plan_grouped_gemm(decode_letter("transa", shape.op_a), decode_letter("transb", shape.op_b), groups);
+}
+
+/// Whether planning `shape` would give this plan.
+bool fits(const GroupedPlan& plan, const GroupedShape& shape) {
+  if (plan.op_a != decode_letter("transa", shape.op_a) || plan.op_b != decode_letter("transb", shape.op_b)) return false;
+  auto planned = plan.groups.begin();
+  for (int index = 0; index < shape.count; ++index) {
+    const GemmGroup group = group_of(shape, index);
+    if (group.is_empty()) continue;
+    if (planned == plan.groups.end() || *planned++ != group) return false;
+  }
+  return planned == plan.groups.end();
+}
+
+class PlanCache {
+ public:
+  struct Key {
+    int resolution;
+    int call_site;
+    int m;
+    std::size_t element_size;
+
+    auto operator<=>(const Key&) const = default;
+  };
+
+  std::shared_ptr<const GroupedPlan> find(const Key& key, const GroupedShape& shape) {
+    const std::scoped_lock lock(mutex_);
+    auto& cached = plans_[key];
+    if (cached == nullptr || !fits(*cached, shape)) cached = plan(shape);
+    return cached;
+  }
+
+  void forget(int resolution) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(plans_, [&](const auto& entry) { return entry.first.resolution == resolution; });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<Key, std::shared_ptr<const GroupedPlan>> plans_;
+};
+
+PlanCache& plans() {
+  static PlanCache& cache = *new PlanCache;  // Never destroyed: by then the device may be gone.
+  return cache;
+}
+
+}  // namespace
+
+Op decode_letter(const char* name, char letter) {
+  if (letter == 'N' || letter == 'n') return Op::none;
+  if (letter == 'T' || letter == 't') return Op::transpose;
+  if (letter == 'C' || letter == 'c') return Op::conjugate_transpose;
+  fail(Fault::bad_enumerator, name, " is '", letter, "', but must be N, T or C");
+}
+
+template <class T>
+void hicblas_batched(const Gemm<T>& problem, const std::size_t* stream) {
+  blas::gemm(context_on(stream), problem);
+}
+
+template <class T>
+void hicblas_grouped(int resolution, int call_site, const GroupedShape& shape, GroupedGemm<T> problem,
+                     const std::size_t* stream) {
+  const runtime::Context context = context_on(stream);
+  check_size("batch_count", shape.count);
+  if (shape.count == 0) return;
+  check_pointer("n", shape.n);
+  check_pointer("k", shape.k);
+  check_pointer("ldb", shape.ldb);
+  check_pointer("offset_a", shape.offset_a);
+  check_pointer("offset_b", shape.offset_b);
+  check_pointer("offset_c", shape.offset_c);
+
+  problem.plan = plans().find({resolution, call_site, shape.m, sizeof(T)}, shape);
+  blas::grouped_gemm(context, problem);
+  if (!context.is_capturing()) context.backend.streams.synchronize(context.stream);
+}
+
+void clean(int resolution) { plans().forget(resolution); }
+
+template void hicblas_batched(const Gemm<float>&, const std::size_t*);
+template void hicblas_batched(const Gemm<double>&, const std::size_t*);
+template void hicblas_grouped(int, int, const GroupedShape&, GroupedGemm<float>, const std::size_t*);
+template void hicblas_grouped(int, int, const GroupedShape&, GroupedGemm<double>, const std::size_t*);
+
+}  // namespace sheaf::abi

@@ -1,0 +1,77 @@
+// What the entry points of the HIP runtime forward to.
+#pragma once
+
+#include <cstddef>
+
+#include "abi/arguments.hpp"
+
+namespace sheaf::abi {
+
+// hip_devices.cpp
+void init(unsigned flags);
+void hip_version(int* version);
+void device_count(int* count);
+void current_device(int* device);
+void select_device(int device);
+void device_at(int* device, int ordinal);
+void synchronize_device();
+void reset_device();
+void device_name(char* name, int length, int device);
+void device_memory(std::size_t* bytes, int device);
+void compute_capability(int* major, int* minor, int device);
+void device_attribute(int* value, hipDeviceAttribute_t attribute, int device);
+void properties(hipDeviceProp_tR0600* out, int device);
+void properties(hipDeviceProp_tR0000* out, int device);
+
+// hip_memory.cpp
+/// On which stream a transfer runs, and whether the call waits for it.
+struct Timing {
+  Stream stream;
+  bool awaited;
+};
+
+inline constexpr Timing now{nullptr, true};
+inline Timing on(hipStream_t stream) { return {inner(stream), false}; }
+inline Timing awaited_on(hipStream_t stream) { return {inner(stream), true}; }
+
+void allocate_device(void** block, std::size_t bytes);
+void allocate_managed(void** block, std::size_t bytes, unsigned flags);
+void allocate_pinned(void** block, std::size_t bytes, unsigned flags);
+void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::size_t height);
+void free_block(void* block);
+void pin(void* block, std::size_t bytes, unsigned flags);
+void unpin(void* block);
+void memory_use(std::size_t* free, std::size_t* total);
+void pointer_attributes(hipPointerAttribute_t* attributes, const void* address);
+void copy(const Copy& copy, hipMemcpyKind kind, Timing timing);
+void fill(const Fill& fill, Timing timing);
+
+// hip_streams.cpp
+void create_stream(hipStream_t* stream, unsigned flags);
+void destroy_stream(hipStream_t stream);
+void stream_flags(hipStream_t stream, unsigned* flags);
+hipError_t query_stream(hipStream_t stream);
+void synchronize_stream(hipStream_t stream);
+void wait_for_event(hipStream_t stream, hipEvent_t event, unsigned flags);
+void call_on_stream(hipStream_t stream, hipHostFn_t function, void* argument);
+void create_event(hipEvent_t* event, unsigned flags);
+void destroy_event(hipEvent_t event);
+void record_event(hipEvent_t event, hipStream_t stream);
+hipError_t query_event(hipEvent_t event);
+void synchronize_event(hipEvent_t event);
+void elapsed_time(float* milliseconds, hipEvent_t start, hipEvent_t stop);
+void begin_capture(hipStream_t stream, hipStreamCaptureMode mode);
+void end_capture(hipStream_t stream, hipGraph_t* graph);
+void capture_status(hipStream_t stream, hipStreamCaptureStatus* status);
+void destroy_graph(hipGraph_t graph);
+void instantiate(hipGraphExec_t* executable, hipGraph_t graph, unsigned long long flags);
+void instantiate(hipGraphExec_t* executable, hipGraph_t graph, hipGraphNode_t* error_node, char* log,
+                 std::size_t log_size);
+void launch(hipGraphExec_t executable, hipStream_t stream);
+void destroy_executable(hipGraphExec_t executable);
+
+inline void check_flags(unsigned long long flags, unsigned long long known) {
+  require((flags & ~known) == 0, Fault::bad_value, "flags is ", flags, ", which has bits that this call does not take");
+}
+
+}  // namespace sheaf::abi

@@ -1,0 +1,116 @@
+#include "abi/hip.hpp"
+
+namespace sheaf::abi {
+namespace {
+
+Streams& streams() { return runtime::backend().streams; }
+
+Event event_of(const char* name, hipEvent_t event) {
+  require(event != nullptr, Fault::null_handle, name, " is null");
+  return reinterpret_cast<Event>(event);
+}
+
+Graph graph_of(hipGraph_t graph) {
+  check_pointer("graph", graph);
+  return reinterpret_cast<Graph>(graph);
+}
+
+Executable executable_of(hipGraphExec_t executable) {
+  check_pointer("graphExec", executable);
+  return reinterpret_cast<Executable>(executable);
+}
+
+bool is_null_stream(hipStream_t stream) { return stream == nullptr || stream == hipStreamLegacy; }
+
+}  // namespace
+
+void create_stream(hipStream_t* stream, unsigned flags) {
+  check_pointer("stream", stream);
+  check_flags(flags, hipStreamNonBlocking);
+  *stream = reinterpret_cast<hipStream_t>(streams().create(flags == hipStreamDefault));
+}
+
+void destroy_stream(hipStream_t stream) {
+  require(!is_null_stream(stream) && stream != hipStreamPerThread, Fault::bad_resource,
+          "a default stream cannot be destroyed");
+  streams().destroy(inner(stream));
+}
+
+void stream_flags(hipStream_t stream, unsigned* flags) {
+  pointee("flags", flags) = streams().is_blocking(inner(stream)) ? hipStreamDefault : hipStreamNonBlocking;
+}
+
+hipError_t query_stream(hipStream_t stream) { return streams().is_idle(inner(stream)) ? hipSuccess : hipErrorNotReady; }
+
+void synchronize_stream(hipStream_t stream) { streams().synchronize(inner(stream)); }
+
+void wait_for_event(hipStream_t stream, hipEvent_t event, unsigned flags) {
+  check_flags(flags, 0);
+  streams().wait(inner(stream), event_of("event", event));
+}
+
+void call_on_stream(hipStream_t stream, hipHostFn_t function, void* argument) {
+  check_pointer("fn", function);
+  streams().call(inner(stream), function, argument);
+}
+
+void create_event(hipEvent_t* event, unsigned flags) {
+  check_pointer("event", event);
+  check_flags(flags, hipEventBlockingSync | hipEventDisableTiming | hipEventDisableSystemFence |
+                         hipEventReleaseToDevice | hipEventReleaseToSystem);
+  const bool timed = (flags & hipEventDisableTiming) == 0;
+  *event = reinterpret_cast<hipEvent_t>(streams().create_event(timed, (flags & hipEventBlockingSync) != 0));
+}
+
+void destroy_event(hipEvent_t event) { streams().destroy(event_of("event", event)); }
+
+void record_event(hipEvent_t event, hipStream_t stream) { streams().record(event_of("event", event), inner(stream)); }
+
+hipError_t query_event(hipEvent_t event) {
+  return streams().has_happened(event_of("event", event)) ? hipSuccess : hipErrorNotReady;
+}
+
+void synchronize_event(hipEvent_t event) { streams().synchronize(event_of("event", event)); }
+
+void elapsed_time(float* milliseconds, hipEvent_t start, hipEvent_t stop) {
+  check_pointer("ms", milliseconds);
+  *milliseconds = streams().milliseconds(event_of("start", start), event_of("stop", stop));
+}
+
+void begin_capture(hipStream_t stream, hipStreamCaptureMode mode) {
+  require(!is_null_stream(stream), Fault::capture_unsupported, "the null stream cannot be captured");
+  streams().begin_capture(
+      inner(stream), decode_range<CaptureMode>("mode", mode, hipStreamCaptureModeGlobal, hipStreamCaptureModeRelaxed));
+}
+
+void end_capture(hipStream_t stream, hipGraph_t* graph) {
+  pointee("pGraph", graph) = nullptr;
+  *graph = reinterpret_cast<hipGraph_t>(streams().end_capture(inner(stream)));
+}
+
+void capture_status(hipStream_t stream, hipStreamCaptureStatus* status) {
+  pointee("pCaptureStatus", status) = static_cast<hipStreamCaptureStatus>(streams().capture_status(inner(stream)));
+}
+
+void destroy_graph(hipGraph_t graph) { streams().destroy(graph_of(graph)); }
+
+// These flags concern allocation nodes and priorities, which no exported function can put into a graph.
+void instantiate(hipGraphExec_t* executable, hipGraph_t graph, unsigned long long flags) {
+  check_pointer("pGraphExec", executable);
+  check_flags(flags, hipGraphInstantiateFlagAutoFreeOnLaunch | hipGraphInstantiateFlagUseNodePriority);
+  *executable = reinterpret_cast<hipGraphExec_t>(streams().instantiate(graph_of(graph)));
+}
+
+void instantiate(hipGraphExec_t* executable, hipGraph_t graph, hipGraphNode_t* /*error_node*/, char* log,
+                 std::size_t log_size) {
+  if (log != nullptr && log_size > 0) *log = '\0';
+  instantiate(executable, graph, 0);
+}
+
+void launch(hipGraphExec_t executable, hipStream_t stream) {
+  streams().launch(executable_of(executable), inner(stream));
+}
+
+void destroy_executable(hipGraphExec_t executable) { streams().destroy(executable_of(executable)); }
+
+}  // namespace sheaf::abi

@@ -1,0 +1,150 @@
+#include "abi/status.hpp"
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <utility>
+
+namespace sheaf::abi {
+namespace {
+
+// A fixed buffer, since the failure to be reported may be a lack of memory.
+thread_local std::array<char, 512> sentence_buffer{};
+thread_local hipError_t hip_error = hipSuccess;
+
+bool is_verbose() {
+  static const char* const value = std::getenv("SHEAF_VERBOSE");
+  return value != nullptr && *value != '\0' && std::strcmp(value, "0") != 0;
+}
+
+Fault explain(const char* routine) noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    leave_sentence(routine, error.what());
+    return error.fault();
+  } catch (const std::bad_alloc&) {
+    leave_sentence(routine, "the host is out of memory");
+    return Fault::out_of_memory;
+  } catch (const std::exception& error) {
+    leave_sentence(routine, error.what());
+  } catch (...) {
+    leave_sentence(routine, "a host function threw an exception");
+  }
+  return Fault::internal;
+}
+
+// clang-format off
+hipError_t to_hip(Fault fault) {
+  switch (fault) {
+    case Fault::null_handle:
+    case Fault::bad_resource:         return hipErrorInvalidHandle;
+    case Fault::null_handle_address:
+    case Fault::null_pointer:
+    case Fault::bad_size:
+    case Fault::bad_value:
+    case Fault::bad_enumerator:       return hipErrorInvalidValue;
+    case Fault::bad_pitch:            return hipErrorInvalidPitchValue;
+    case Fault::bad_direction:        return hipErrorInvalidMemcpyDirection;
+    case Fault::not_supported:        return hipErrorNotSupported;
+    case Fault::not_initialized:      return hipErrorNotInitialized;
+    case Fault::no_device:            return hipErrorNoDevice;
+    case Fault::bad_device:           return hipErrorInvalidDevice;
+    case Fault::out_of_memory:        return hipErrorOutOfMemory;
+    case Fault::already_registered:   return hipErrorHostMemoryAlreadyRegistered;
+    case Fault::not_registered:       return hipErrorHostMemoryNotRegistered;
+    case Fault::not_ready:            return hipErrorNotReady;
+    case Fault::illegal_state:        return hipErrorIllegalState;
+    case Fault::capture_unsupported:  return hipErrorStreamCaptureUnsupported;
+    case Fault::capture_invalidated:  return hipErrorStreamCaptureInvalidated;
+    case Fault::capture_merge:        return hipErrorStreamCaptureMerge;
+    case Fault::capture_unmatched:    return hipErrorStreamCaptureUnmatched;
+    case Fault::capture_unjoined:     return hipErrorStreamCaptureUnjoined;
+    case Fault::capture_isolation:    return hipErrorStreamCaptureIsolation;
+    case Fault::capture_implicit:     return hipErrorStreamCaptureImplicit;
+    case Fault::capture_wrong_thread: return hipErrorStreamCaptureWrongThread;
+    case Fault::captured_event:       return hipErrorCapturedEvent;
+    case Fault::illegal_address:      return hipErrorIllegalAddress;
+    case Fault::launch_failure:       return hipErrorLaunchFailure;
+    case Fault::internal:             break;
+  }
+  return hipErrorUnknown;
+}
+
+struct LibraryStatuses {
+  rocblas_status rocblas;
+  hipblasStatus_t hipblas;
+  hipsparseStatus_t hipsparse;
+};
+
+LibraryStatuses to_libraries(Fault fault) {
+  switch (fault) {
+    case Fault::null_handle:
+      return {rocblas_status_invalid_handle,  HIPBLAS_STATUS_NOT_INITIALIZED,   HIPSPARSE_STATUS_INVALID_VALUE};
+    case Fault::null_handle_address:
+      return {rocblas_status_invalid_handle,  HIPBLAS_STATUS_HANDLE_IS_NULLPTR, HIPSPARSE_STATUS_INVALID_VALUE};
+    case Fault::null_pointer:
+      return {rocblas_status_invalid_pointer, HIPBLAS_STATUS_INVALID_VALUE,     HIPSPARSE_STATUS_INVALID_VALUE};
+    case Fault::bad_size:
+      return {rocblas_status_invalid_size,    HIPBLAS_STATUS_INVALID_VALUE,     HIPSPARSE_STATUS_INVALID_VALUE};
+    case Fault::bad_value:
+    case Fault::bad_resource:
+      return {rocblas_status_invalid_value,   HIPBLAS_STATUS_INVALID_VALUE,     HIPSPARSE_STATUS_INVALID_VALUE};
+    case Fault::bad_enumerator:
+      return {rocblas_status_invalid_value,   HIPBLAS_STATUS_INVALID_ENUM,      HIPSPARSE_STATUS_INVALID_VALUE};
+    case Fault::not_supported:
+      return {rocblas_status_not_implemented, HIPBLAS_STATUS_NOT_SUPPORTED,     HIPSPARSE_STATUS_NOT_SUPPORTED};
+    case Fault::out_of_memory:
+      return {rocblas_status_memory_error,    HIPBLAS_STATUS_ALLOC_FAILED,      HIPSPARSE_STATUS_ALLOC_FAILED};
+    case Fault::not_initialized:
+    case Fault::no_device:
+      return {rocblas_status_internal_error,  HIPBLAS_STATUS_NOT_INITIALIZED,   HIPSPARSE_STATUS_NOT_INITIALIZED};
+    default:
+      return {rocblas_status_internal_error,  HIPBLAS_STATUS_INTERNAL_ERROR,    HIPSPARSE_STATUS_INTERNAL_ERROR};
+  }
+}
+// clang-format on
+
+}  // namespace
+
+const char* last_sentence() { return sentence_buffer.data(); }
+
+void leave_sentence(const char* routine, const char* sentence) noexcept {
+  std::snprintf(sentence_buffer.data(), sentence_buffer.size(), "%s: %s", routine, sentence);
+  if (is_verbose()) std::fprintf(stderr, "%s\n", last_sentence());
+}
+
+hipError_t last_hip_error() { return hip_error; }
+
+hipError_t take_last_hip_error() { return std::exchange(hip_error, hipSuccess); }
+
+template <>
+hipError_t report(const char* routine) noexcept {
+  return hip_error = to_hip(explain(routine));
+}
+
+template <>
+rocblas_status report(const char* routine) noexcept {
+  return to_libraries(explain(routine)).rocblas;
+}
+
+template <>
+hipblasStatus_t report(const char* routine) noexcept {
+  return to_libraries(explain(routine)).hipblas;
+}
+
+template <>
+hipsparseStatus_t report(const char* routine) noexcept {
+  return to_libraries(explain(routine)).hipsparse;
+}
+
+template <>
+void report(const char* routine) noexcept {
+  explain(routine);
+  if (!is_verbose()) std::fprintf(stderr, "%s\n", last_sentence());
+  std::abort();
+}
+
+}  // namespace sheaf::abi

@@ -1,0 +1,55 @@
+// The border between exceptions and statuses.
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+#include <hipblas/hipblas.h>
+#include <hipsparse/hipsparse.h>
+#include <rocblas/rocblas.h>
+
+#include <type_traits>
+
+#include "core/error.hpp"
+
+namespace sheaf::abi {
+
+/// The calling thread's last failure, as "routine: sentence". It is empty if there has been none.
+const char* last_sentence();
+void leave_sentence(const char* routine, const char* sentence) noexcept;
+
+hipError_t last_hip_error();
+hipError_t take_last_hip_error();
+
+/// Turns the exception being handled into a status and a sentence. With no status to return, it prints and aborts.
+template <class Status>
+Status report(const char* routine) noexcept;
+
+/// Runs the body of an entry point. A body may return a status of its own for an outcome that is no failure.
+template <class Status, class Body>
+Status guard(const char* routine, Body body) noexcept {
+  try {
+    if constexpr (std::is_same_v<decltype(body()), Status>) {
+      return body();
+    } else {
+      body();
+      return Status{};
+    }
+  } catch (...) {
+    return report<Status>(routine);
+  }
+}
+
+struct StatusText {
+  const char* name;
+  const char* words;
+};
+
+// Generated from the table.
+StatusText text_of(hipError_t status);
+StatusText text_of(rocblas_status status);
+StatusText text_of(hipblasStatus_t status);
+StatusText text_of(hipsparseStatus_t status);
+
+const char* name_of(auto status) { return text_of(status).name; }
+const char* words_of(auto status) { return text_of(status).words; }
+
+}  // namespace sheaf::abi

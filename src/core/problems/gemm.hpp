@@ -1,0 +1,118 @@
+// The problems of the GEMM family.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "core/scalar.hpp"
+#include "core/views.hpp"
+
+namespace sheaf {
+
+/// C = alpha op(A) op(B) + beta C for each member. A kernel sees positive sizes only.
+/// It must not read C when beta is zero, nor A and B when alpha is.
+template <class T>
+struct Gemm {
+  Op op_a;
+  Op op_b;
+  Index m;
+  Index n;
+  Index k;
+  Scalar<T> alpha;
+  Matrices<const T> a;
+  Matrices<const T> b;
+  Scalar<T> beta;
+  Matrices<T> c;
+  Index count;
+
+  auto batches() { return std::tie(a.batch, b.batch, c.batch); }
+};
+
+/// C = (the sum of `terms` packed m by n matrices) + beta C for each member. With no terms it scales C.
+template <class T>
+struct AddTerms {
+  Index m;
+  Index n;
+  Index terms;
+  const T* packed;  ///< Term t of member i starts at (t * count + i) * m * n.
+  Scalar<T> beta;
+  Matrices<T> c;
+  Index count;
+
+  auto batches() { return std::tie(c.batch); }
+  Extents extents() const { return {m, n, count}; }
+};
+
+/// Lists the addresses of `slices` equal slices of each member: entry s * count + i is slice s of member i.
+template <class T>
+struct ListSlices {
+  Batch<const T> whole;
+  Index slice_step;
+  Index slices;
+  const T** addresses;
+  Index count;
+
+  auto batches() { return std::tie(whole); }
+  Extents extents() const { return {count, slices, 1}; }
+};
+
+/// One product of a ragged batch. Its offsets count elements from the batch's arrays.
+struct GemmGroup {
+  Index m;
+  Index n;
+  Index k;
+  Index offset_a;
+  Index lda;
+  Index offset_b;
+  Index ldb;
+  Index offset_c;
+  Index ldc;
+
+  bool is_empty() const { return m == 0 || n == 0 || k == 0; }
+  bool operator==(const GemmGroup&) const = default;
+};
+
+/// The groups of a ragged batch, none of them empty, with the schedule that the back end made for them. It holds no
+/// address of an operand, so it serves every call with this shape.
+class GroupedPlan {
+ public:
+  GroupedPlan(Op a, Op b, std::vector<GemmGroup> list) : op_a(a), op_b(b), groups(std::move(list)) {}
+
+  /// The result of `build`, which runs again only if `key` differs from the last call's. The key stands for whatever
+  /// else the schedule depends on, such as the device or the number of threads.
+  template <class Build>
+  auto schedule(Index key, Build build) const {
+    using Schedule = decltype(build());
+    const std::scoped_lock lock(mutex_);
+    if (schedule_ == nullptr || key != key_) {
+      schedule_ = std::make_shared<const Schedule>(build());
+      key_ = key;
+    }
+    return std::static_pointer_cast<const Schedule>(schedule_);
+  }
+
+  const Op op_a;
+  const Op op_b;
+  const std::vector<GemmGroup> groups;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable Index key_ = 0;
+  mutable std::shared_ptr<const void> schedule_;
+};
+
+/// Gemm for each group of a plan that has at least one. A plan serves one element type.
+template <class T>
+struct GroupedGemm {
+  std::shared_ptr<const GroupedPlan> plan;
+  T alpha;
+  const T* a;
+  const T* b;
+  T beta;
+  T* c;
+};
+
+}  // namespace sheaf

@@ -1,0 +1,69 @@
+// Element types, and scalar arguments that may live on the device.
+#pragma once
+
+#include <type_traits>
+
+#include "core/base.hpp"
+
+namespace sheaf {
+
+/// std::complex is unusable in kernels: it is not device code, and on the host its product is a library call.
+/// This type is aligned like its parts, because Fortran's complex arrays promise no more.
+template <class R>
+struct Complex {
+  R re;
+  R im;
+
+  friend SHEAF_PORTABLE Complex operator+(Complex a, Complex b) { return {a.re + b.re, a.im + b.im}; }
+  friend SHEAF_PORTABLE Complex operator*(Complex a, Complex b) {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  }
+  friend SHEAF_PORTABLE bool operator==(Complex a, Complex b) { return a.re == b.re && a.im == b.im; }
+  SHEAF_PORTABLE Complex& operator+=(Complex other) { return *this = *this + other; }
+};
+
+template <class T>
+struct RealOf {
+  using Type = T;
+};
+
+template <class R>
+struct RealOf<Complex<R>> {
+  using Type = R;
+};
+
+template <class T>
+using Real = typename RealOf<T>::Type;
+
+template <class T>
+inline constexpr bool is_complex = !std::is_same_v<T, Real<T>>;
+
+template <class T>
+SHEAF_PORTABLE T conjugate(T value) {
+  if constexpr (is_complex<T>) value.im = -value.im;
+  return value;
+}
+
+/// An alpha or a beta. It arrives as an address. In host pointer mode the operation replaces that by the value, so
+/// the problem stays valid after the call returns; in device mode the kernel reads the address when it runs.
+template <class T>
+struct Scalar {
+  const T* address = nullptr;
+  T value{};
+
+  static constexpr Scalar of(T known) { return {nullptr, known}; }
+
+  /// Whether the host knows that the scalar equals `other`.
+  bool known_to_be(T other) const { return address == nullptr && value == other; }
+
+  /// For kernels only: the address may be device memory.
+  SHEAF_PORTABLE T get() const { return address != nullptr ? *address : value; }
+};
+
+/// Sets `out` to `value + beta * out`. A beta of zero leaves the old contents unread, so a NaN there does not survive.
+template <class T>
+SHEAF_PORTABLE void update(T& out, T value, T beta) {
+  out = beta == T{} ? value : value + beta * out;
+}
+
+}  // namespace sheaf

@@ -1,0 +1,20 @@
+#include "cpu/backend.hpp"
+
+#include "cpu/device.hpp"
+#include "cpu/kernels.hpp"
+
+namespace sheaf::cpu {
+
+const Backend* open_backend() {
+  instruction_set();  // A bad SHEAF_CPU_ISA fails here, not in the middle of a kernel.
+  static const Backend backend{
+      .name = "cpu",
+      .runs_on_host = true,
+      .devices = devices(),
+      .memory = memory(),
+      .streams = streams(),
+      .kernels = kernel_table([](const auto& problem, Stream stream) { submit(stream, [problem] { run(problem); }); })};
+  return &backend;
+}
+
+}  // namespace sheaf::cpu

@@ -1,0 +1,68 @@
+#include <omp.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+
+#include "core/error.hpp"
+#include "cpu/backend.hpp"
+#include "cpu/device.hpp"
+
+namespace sheaf::cpu {
+namespace {
+
+/// The first value of a field of /proc/cpuinfo, or nothing.
+std::string processor_fact(const std::string& field) {
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with(field) && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "";
+}
+
+class HostDevices final : public Devices {
+ public:
+  int count() override { return 1; }
+  int current() override { return 0; }
+  void select(int /*device*/) override {}
+  void synchronize() override { streams().synchronize(Stream{}); }
+
+  void reset() override {
+    destroy_all_streams();
+    free_all_blocks();
+  }
+
+  DeviceProperties properties(int /*device*/) override {
+    utsname system{};
+    uname(&system);
+    DeviceProperties host;
+    host.architecture = system.machine;
+    host.name = processor_fact("model name");
+    if (host.name.empty()) host.name = host.architecture + " processor";
+    host.memory = memory().use().total;
+    host.processors = omp_get_num_procs();
+    host.clock_khz = static_cast<int>(1000 * std::strtod(processor_fact("cpu MHz").c_str(), nullptr));
+    host.l2_bytes = static_cast<int>(std::max(0L, sysconf(_SC_LEVEL2_CACHE_SIZE)));
+    host.warp_size = 1;
+    host.threads_per_block = 1;
+    host.threads_per_processor = 1;
+    host.block_limits = {1, 1, 1};
+    host.grid_limits = {1, 1, 1};
+    host.integrated = true;
+    return host;
+  }
+};
+
+}  // namespace
+
+Devices& devices() {
+  static Devices& instance = *new HostDevices;
+  return instance;
+}
+
+int threads() { return omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
+
+}  // namespace sheaf::cpu

@@ -1,0 +1,28 @@
+// What one thread of a GEMM does at a time.
+#pragma once
+
+#include "core/problems/gemm.hpp"
+
+namespace sheaf::cpu {
+
+struct Span {
+  Index first;
+  Index size;
+};
+
+/// The same rectangle of C in each of a run of members.
+struct Block {
+  Span members;
+  Span rows;
+  Span columns;
+};
+
+/// Computes a block of a problem whose scalars are values. An element's bits depend on the problem's m, n and k and on
+/// the instruction set, never on the block that it falls into.
+template <class T>
+using BlockMultiplier = void (*)(const Gemm<T>& problem, const Block& block);
+
+template <class T>
+BlockMultiplier<T> block_multiplier();
+
+}  // namespace sheaf::cpu

@@ -1,0 +1,132 @@
+// Cuts batched and grouped products into blocks, and spreads those over threads. Blocks share nothing, so there is no
+// barrier but the last.
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "cpu/gemm/block.hpp"
+#include "cpu/kernels.hpp"
+
+namespace sheaf::cpu {
+namespace {
+
+constexpr double cost_per_thread = 60'000;  // A few microseconds, which is what waking a thread takes.
+
+/// The time of a product in multiply-adds. The additions stand for loading the operands, and for the call itself.
+double cost(Index m, Index n, Index k) {
+  return static_cast<double>(m + 8) * static_cast<double>(n + 2) * static_cast<double>(k + 4);
+}
+
+/// Cuts C into at most `wanted` rectangles. Each packs its own operands, so they are kept close to square.
+class Grid {
+ public:
+  Grid(Index m, Index n, Index wanted) : m_(m), n_(n) {
+    constexpr Index row_unit = 48;  // Whole register tiles, for every instruction set and type.
+    constexpr Index column_unit = 8;
+    Index down = 1;
+    const auto perimeter = [&](Index parts) { return ceil_div(m, parts) + ceil_div(n, wanted / parts); };
+    for (Index parts = 2; parts <= std::min(wanted, m / row_unit); ++parts) {
+      if (wanted % parts == 0 && perimeter(parts) < perimeter(down)) down = parts;
+    }
+    height_ = round_up(ceil_div(m, down), row_unit);
+    width_ = round_up(ceil_div(n, wanted / down), column_unit);
+  }
+
+  Index size() const { return ceil_div(m_, height_) * ceil_div(n_, width_); }
+
+  Block block(Index member, Index index) const {
+    const Index row = index % ceil_div(m_, height_) * height_;
+    const Index column = index / ceil_div(m_, height_) * width_;
+    return {{member, 1}, {row, std::min(height_, m_ - row)}, {column, std::min(width_, n_ - column)}};
+  }
+
+ private:
+  Index m_;
+  Index n_;
+  Index height_;
+  Index width_;
+};
+
+struct GroupedSchedule {
+  int team;
+  std::vector<Block> blocks;  ///< Longest first. A block's member is its group.
+};
+
+GroupedSchedule schedule(const std::vector<GemmGroup>& groups) {
+  double total = 0;
+  for (const GemmGroup& group : groups) total += cost(group.m, group.n, group.k);
+  GroupedSchedule made{team_for(total, cost_per_thread), {}};
+  const double longest = made.team == 1 ? total : total / static_cast<double>(made.team * jobs_per_thread);
+  for (const GemmGroup& group : groups) {
+    const Grid grid(group.m, group.n, std::lround(std::ceil(cost(group.m, group.n, group.k) / longest)));
+    for (Index index = 0; index < grid.size(); ++index) made.blocks.push_back(grid.block(&group - groups.data(), index));
+  }
+  const auto time = [&](const Block& block) {
+    return cost(block.rows.size, block.columns.size, groups.data()[block.members.first].k);
+  };
+  std::ranges::stable_sort(made.blocks, std::greater{}, time);
+  return made;
+}
+
+}  // namespace
+
+template <class T>
+void run(const Gemm<T>& given) {
+  Gemm<T> problem = given;
+  problem.alpha = Scalar<T>::of(given.alpha.get());
+  problem.beta = Scalar<T>::of(given.beta.get());
+  const Index m = problem.m;
+  const Index n = problem.n;
+  const Index count = problem.count;
+  if (problem.alpha.known_to_be(0)) return run(AddTerms<T>{m, n, 0, nullptr, problem.beta, problem.c, count});
+
+  const BlockMultiplier<T> multiply = block_multiplier<T>();
+  const double each = cost(m, n, problem.k);
+  const int team = team_for(each * static_cast<double>(count), cost_per_thread);
+  if (team == 1 || count >= team * jobs_per_thread) {
+    return parallel_ranges(count, team == 1 ? count : count / team, [&](Index first, Index last) {
+      multiply(problem, {{first, last - first}, {0, m}, {0, n}});
+    });
+  }
+  // Too few members to go round: cut each so that the blocks are a multiple of the team.
+  const Grid grid(m, n, team / std::gcd<Index>(team, count));
+  parallel_jobs(team, count * grid.size(),
+                [&](Index job) { multiply(problem, grid.block(job / grid.size(), job % grid.size())); });
+}
+
+template <class T>
+void run(const GroupedGemm<T>& problem) {
+  const GroupedPlan& plan = *problem.plan;
+  const auto beta = Scalar<T>::of(problem.beta);
+  if (problem.alpha == 0) {
+    for (const GemmGroup& group : plan.groups) {
+      run(AddTerms<T>{group.m, group.n, 0, nullptr, beta, {strided(problem.c + group.offset_c), group.ldc}, 1});
+    }
+    return;
+  }
+  const BlockMultiplier<T> multiply = block_multiplier<T>();
+  const auto made = plan.schedule(threads(), [&] { return schedule(plan.groups); });
+  parallel_jobs(made->team, std::ssize(made->blocks), [&](Index job) {
+    const Block& block = made->blocks.data()[job];
+    const GemmGroup& group = plan.groups.data()[block.members.first];
+    multiply({.op_a = plan.op_a,
+              .op_b = plan.op_b,
+              .m = group.m,
+              .n = group.n,
+              .k = group.k,
+              .alpha = Scalar<T>::of(problem.alpha),
+              .a = {strided(problem.a + group.offset_a), group.lda},
+              .b = {strided(problem.b + group.offset_b), group.ldb},
+              .beta = beta,
+              .c = {strided(problem.c + group.offset_c), group.ldc},
+              .count = 1},
+             {{0, 1}, block.rows, block.columns});
+  });
+}
+
+template void run(const Gemm<float>&);
+template void run(const Gemm<double>&);
+template void run(const GroupedGemm<float>&);
+template void run(const GroupedGemm<double>&);
+
+}  // namespace sheaf::cpu

@@ -1,0 +1,143 @@
+// The register tile of the CPU's GEMM, and the loop that moves it along a strip of C. Packed and unpacked operands go
+// through the same code, with different steps.
+//
+// Edges need no masks. A strip's last vector moves back until it ends on the last row, overlapping its neighbour, and
+// a matrix with fewer rows than lanes uses narrower vectors.
+#if defined(SHEAF_CPU_GEMM_STRIP_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SHEAF_CPU_GEMM_STRIP_INL
+#undef SHEAF_CPU_GEMM_STRIP_INL
+#else
+#define SHEAF_CPU_GEMM_STRIP_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "core/views.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sheaf::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+inline constexpr int full_lanes = static_cast<int>(hn::MaxLanes(hn::ScalableTag<T>()));
+
+/// A tile's sums, one column of A and one element of B fill the register file: 12 + 3 + 1 of 16, or 24 + 3 + 1 of 32.
+inline constexpr int tile_vectors = 3;
+inline constexpr int tile_columns = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON ? 8 : 4;
+
+/// A few rows of C = alpha A B + beta C.
+template <class T>
+struct Strip {
+  Index rows;
+  Index columns;
+  Index depth;
+  T alpha;
+  const T* a;  ///< Its columns are contiguous.
+  Index a_step;
+  Matrix<const T> b;   ///< The first tile_columns columns.
+  Index b_panel_step;  ///< From those to the next.
+  T beta;
+  T* c;
+  Index ldc;
+};
+
+template <class T, int Lanes, int Vectors, int Columns>
+HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
+  const hn::CappedTag<T, Lanes> d;
+  using Vector = hn::Vec<decltype(d)>;
+  const Index last = Vectors == 1 ? 0 : strip.rows - Lanes;
+  const Index ldc = strip.ldc;
+  const Index a_step = strip.a_step;
+  const Index b_step = strip.b.row_step;
+  const Index b_column = strip.b.column_step;
+
+  Vector sums[Columns][Vectors];
+#pragma GCC unroll 8
+  for (int j = 0; j < Columns; ++j) {
+#pragma GCC unroll 3
+    for (int v = 0; v < Vectors; ++v) sums[j][v] = hn::Zero(d);
+  }
+
+  const T* a = strip.a;
+#pragma GCC unroll 2
+  for (Index left = strip.depth; left > 0; --left, a += a_step, b += b_step) {
+    Vector column[Vectors];
+#pragma GCC unroll 3
+    for (int v = 0; v < Vectors; ++v) column[v] = hn::LoadU(d, a + (v + 1 < Vectors ? v * Lanes : last));
+#pragma GCC unroll 8
+    for (int j = 0; j < Columns; ++j) {
+      const Vector factor = hn::Set(d, b[j * b_column]);
+#pragma GCC unroll 3
+      for (int v = 0; v < Vectors; ++v) sums[j][v] = hn::MulAdd(column[v], factor, sums[j][v]);
+    }
+  }
+
+  const Vector alpha = hn::Set(d, strip.alpha);
+  const Vector beta = hn::Set(d, strip.beta);
+  const bool reads_c = strip.beta != 0;
+#pragma GCC unroll 8
+  for (int j = 0; j < Columns; ++j, c += ldc) {
+    // The whole column is read before any of it is written, because the last two vectors may overlap.
+#pragma GCC unroll 3
+    for (int v = 0; v < Vectors; ++v) sums[j][v] = hn::Mul(alpha, sums[j][v]);
+    if (reads_c) {
+#pragma GCC unroll 3
+      for (int v = 0; v < Vectors; ++v) {
+        sums[j][v] = hn::MulAdd(beta, hn::LoadU(d, c + (v + 1 < Vectors ? v * Lanes : last)), sums[j][v]);
+      }
+    }
+#pragma GCC unroll 3
+    for (int v = 0; v < Vectors; ++v) hn::StoreU(sums[j][v], d, c + (v + 1 < Vectors ? v * Lanes : last));
+  }
+}
+
+/// The last columns of a strip, of which there are at most `Columns`.
+template <class T, int Lanes, int Vectors, int Columns>
+HWY_INLINE void multiply_last_tile(const Strip<T>& strip, Index columns, const T* b, T* c) {
+  if constexpr (Columns > 0) {
+    if (columns == Columns) return multiply_tile<T, Lanes, Vectors, Columns>(strip, b, c);
+    multiply_last_tile<T, Lanes, Vectors, Columns - 1>(strip, columns, b, c);
+  }
+}
+
+/// A strip of one vector is never packed, and takes 8 columns at a time, to have enough sums in flight.
+template <class T, int Lanes, int Vectors>
+HWY_NOINLINE void multiply_strip(const Strip<T>& strip) {
+  constexpr int width = Vectors == 1 ? 8 : tile_columns;
+  const T* b = strip.b.data;
+  T* c = strip.c;
+  Index left = strip.columns;
+  for (; left >= width; left -= width, b += width / tile_columns * strip.b_panel_step, c += width * strip.ldc) {
+    multiply_tile<T, Lanes, Vectors, width>(strip, b, c);
+  }
+  if (left > 0) multiply_last_tile<T, Lanes, Vectors, width - 1>(strip, left, b, c);
+}
+
+template <class T>
+using StripKernel = void (*)(const Strip<T>&);
+
+/// The kernel for a strip of at most tile_vectors full vectors.
+template <class T, int Lanes = full_lanes<T>>
+StripKernel<T> strip_kernel(Index rows) {
+  if constexpr (Lanes > 1) {
+    if (rows < Lanes) return strip_kernel<T, Lanes / 2>(rows);
+  }
+  if constexpr (Lanes == full_lanes<T>) {
+    if (rows > 2 * Lanes) return multiply_strip<T, Lanes, 3>;
+  }
+  return rows > Lanes ? multiply_strip<T, Lanes, 2> : multiply_strip<T, Lanes, 1>;
+}
+
+/// The height of the next strip when `left` rows remain. Four vectors become two and two, so that the last strip has
+/// a neighbour for its last vector to overlap.
+template <class T>
+constexpr Index strip_height(Index left) {
+  constexpr Index lanes = full_lanes<T>;
+  if (left <= tile_vectors * lanes) return left;
+  return left <= (tile_vectors + 1) * lanes ? 2 * lanes : tile_vectors * lanes;
+}
+
+}  // namespace sheaf::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,145 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "core/error.hpp"
+#include "cpu/device.hpp"
+
+namespace sheaf::cpu {
+namespace {
+
+struct Free {
+  void operator()(void* block) const { std::free(block); }
+};
+
+using Storage = std::unique_ptr<void, Free>;
+
+/// Large blocks ask for huge pages, as a GPU's have: a matrix's columns then share a few TLB entries.
+Storage reserve(std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  const bool large = bytes >= 2 * huge_page;
+  void* block = nullptr;
+  require(posix_memalign(&block, large ? huge_page : Memory::alignment, bytes) == 0, Fault::out_of_memory,
+          "there is no room for ", bytes, " bytes");
+  if (large) madvise(block, bytes, MADV_HUGEPAGE);
+  return Storage(block);
+}
+
+/// Any address works as device memory. The list of blocks serves to answer questions and to catch a bad free.
+class HostMemory final : public Memory {
+ public:
+  void* allocate(MemoryKind kind, std::size_t bytes) override {
+    Storage storage = reserve(bytes);
+    void* block = storage.get();
+    const std::scoped_lock lock(mutex_);
+    allocated_[key(block)] = {kind, bytes, std::move(storage)};
+    return block;
+  }
+
+  void free(void* block) override {
+    const std::scoped_lock lock(mutex_);
+    require(allocated_.erase(key(block)) == 1, Fault::bad_value, block,
+            " is not the start of a block that is still allocated");
+  }
+
+  void pin(void* block, std::size_t bytes) override {
+    const std::scoped_lock lock(mutex_);
+    require(overlapping(pinned_, key(block), bytes) == nullptr, Fault::already_registered, "the block at ", block,
+            " is registered already");
+    pinned_[key(block)] = {MemoryKind::pinned, bytes, nullptr};
+  }
+
+  void unpin(void* block) override {
+    const std::scoped_lock lock(mutex_);
+    require(pinned_.erase(key(block)) == 1, Fault::not_registered, "no registered block starts at ", block);
+  }
+
+  Placement locate(const void* address) override {
+    const std::scoped_lock lock(mutex_);
+    const Block* block = overlapping(allocated_, key(address), 1);
+    if (block == nullptr) block = overlapping(pinned_, key(address), 1);
+    return {block != nullptr ? block->kind : MemoryKind::unregistered, 0};
+  }
+
+  MemoryUse use() override {
+    const auto bytes = [](int pages) { return static_cast<std::size_t>(sysconf(pages) * sysconf(_SC_PAGESIZE)); };
+    return {bytes(_SC_AVPHYS_PAGES), bytes(_SC_PHYS_PAGES)};
+  }
+
+  void copy(const Copy& copy, Stream stream) override {
+    submit(stream, [copy] {
+      for (std::size_t run = 0; run < copy.height; ++run) {
+        std::memmove(static_cast<char*>(copy.to) + run * copy.to_pitch,
+                     static_cast<const char*>(copy.from) + run * copy.from_pitch, copy.width);
+      }
+    });
+  }
+
+  void fill(const Fill& fill, Stream stream) override {
+    submit(stream, [fill] {
+      for (std::size_t run = 0; run < fill.height; ++run) {
+        std::memset(static_cast<char*>(fill.to) + run * fill.pitch, fill.byte, fill.width);
+      }
+    });
+  }
+
+  void* acquire_scratch(std::size_t bytes, Stream stream) override {
+    const std::shared_ptr<void> storage = reserve(bytes);
+    submit(stream, [storage] {});  // A graph keeps this task, and so the memory, for as long as it lives.
+    const std::scoped_lock lock(mutex_);
+    scratch_[key(storage.get())] = storage;
+    return storage.get();
+  }
+
+  void release_scratch(void* block, Stream /*stream*/) noexcept override {
+    const std::scoped_lock lock(mutex_);
+    scratch_.erase(key(block));
+  }
+
+  void free_all() {
+    const std::scoped_lock lock(mutex_);
+    allocated_.clear();
+    pinned_.clear();
+  }
+
+ private:
+  struct Block {
+    MemoryKind kind;
+    std::size_t bytes;
+    Storage storage;
+  };
+  using Blocks = std::map<std::uintptr_t, Block>;
+
+  static std::uintptr_t key(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+
+  static const Block* overlapping(const Blocks& blocks, std::uintptr_t start, std::size_t bytes) {
+    auto found = blocks.lower_bound(start + bytes);
+    if (found == blocks.begin()) return nullptr;
+    --found;
+    return found->first + found->second.bytes > start ? &found->second : nullptr;
+  }
+
+  std::mutex mutex_;
+  Blocks allocated_;
+  Blocks pinned_;
+  std::map<std::uintptr_t, std::shared_ptr<void>> scratch_;
+};
+
+HostMemory& instance() {
+  static HostMemory& memory = *new HostMemory;  // Never destroyed: static destructors may still free blocks.
+  return memory;
+}
+
+}  // namespace
+
+Memory& memory() { return instance(); }
+
+void free_all_blocks() { instance().free_all(); }
+
+}  // namespace sheaf::cpu

@@ -1,0 +1,39 @@
+// Spreads a batch of reductions over threads.
+#pragma once
+
+#include <vector>
+
+#include "cpu/parallel.hpp"
+
+namespace sheaf::cpu {
+
+/// Members are cut into chunks of this many elements, whose results are added in order. A fixed length keeps the bits
+/// independent of the threads, and a short one keeps float sums accurate.
+inline constexpr Index reduction_chunk = 8192;
+
+/// For each member, calls `store(member, total)`, where the total adds up `part(member, begin, end)` over its chunks.
+template <class Part, class Store>
+void reduce(Index n, Index count, Part part, Store store) {
+  constexpr Index grain = 1 << 15;  // Elements that repay waking a thread.
+  using Total = decltype(part(0, 0, 0));
+  if (n <= reduction_chunk) {
+    return parallel_ranges(count, ceil_div(grain, n + 16), [&](Index first, Index last) {
+      for (Index member = first; member < last; ++member) store(member, part(member, 0, n));
+    });
+  }
+  const Index chunks = ceil_div(n, reduction_chunk);
+  std::vector<Total> parts(static_cast<std::size_t>(chunks * count));
+  parallel_ranges(chunks * count, grain / reduction_chunk, [&](Index first, Index last) {
+    for (Index index = first; index < last; ++index) {
+      const Index begin = index % chunks * reduction_chunk;
+      parts.data()[index] = part(index / chunks, begin, std::min(n, begin + reduction_chunk));
+    }
+  });
+  for (Index member = 0; member < count; ++member) {
+    Total total{};
+    for (Index chunk = 0; chunk < chunks; ++chunk) total += parts.data()[member * chunks + chunk];
+    store(member, total);
+  }
+}
+
+}  // namespace sheaf::cpu

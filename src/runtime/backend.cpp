@@ -1,0 +1,82 @@
+#include "runtime/backend.hpp"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+#include <optional>
+
+#include "core/environment.hpp"
+#include "core/error.hpp"
+#include "cpu/backend.hpp"
+
+namespace sheaf::runtime {
+namespace {
+
+/// Found when the library is loaded, since the loader's path may be relative and the program may change directory.
+const std::filesystem::path& plug_in_path() {
+  static const std::filesystem::path path = [] {
+    Dl_info library{};
+    dladdr(reinterpret_cast<void*>(&backend), &library);
+    std::error_code ignored;
+    return std::filesystem::canonical(library.dli_fname, ignored).replace_filename("libsheaf-cuda.so");
+  }();
+  return path;
+}
+
+[[gnu::constructor]] void find_plug_in() { plug_in_path(); }
+
+const Backend* open_cuda() {
+  const char* path = plug_in_path().c_str();
+  require(std::filesystem::exists(path), Fault::no_device, "Sheaf was built without CUDA (there is no ", path, ")");
+  void* plug_in = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  void* open = plug_in != nullptr ? dlsym(plug_in, "sheaf_open_backend") : nullptr;
+  if (open == nullptr) fail(Fault::no_device, "the CUDA plug-in cannot be loaded: ", dlerror());
+  return reinterpret_cast<OpenBackend*>(open)(SHEAF_INTERFACE_DIGEST);
+}
+
+struct Choice {
+  const Backend* backend = nullptr;
+  std::optional<Error> failure;
+  std::string why_no_gpu;
+};
+
+const Backend* choose(std::string& why_no_gpu) {
+  const std::string wanted = setting("SHEAF_BACKEND", {"auto", "cpu", "cuda"});
+  if (wanted == "cpu") {
+    why_no_gpu = "SHEAF_BACKEND is cpu";
+    return cpu::open_backend();
+  }
+  try {
+    return open_cuda();
+  } catch (const Error& error) {
+    why_no_gpu = error.what();
+  }
+  require(wanted == "auto", Fault::no_device, "SHEAF_BACKEND is cuda, but ", why_no_gpu);
+  return cpu::open_backend();
+}
+
+const Choice& choice() {
+  // Never destroyed: programs free their handles and memory from their own static destructors.
+  static const Choice& made = *[] {
+    auto* result = new Choice;
+    try {
+      result->backend = choose(result->why_no_gpu);
+    } catch (const Error& error) {
+      result->failure = error;
+    }
+    return result;
+  }();
+  return made;
+}
+
+}  // namespace
+
+const Backend& backend() {
+  const Choice& made = choice();
+  if (made.failure) throw Error(*made.failure);
+  return *made.backend;
+}
+
+const std::string& why_no_gpu() { return choice().why_no_gpu; }
+
+}  // namespace sheaf::runtime

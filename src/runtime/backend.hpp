@@ -1,0 +1,16 @@
+// The process's back end, chosen once from SHEAF_BACKEND.
+#pragma once
+
+#include <string>
+
+#include "core/backend.hpp"
+
+namespace sheaf::runtime {
+
+/// Throws, at every call, if the back end that was asked for cannot be used.
+const Backend& backend();
+
+/// Why no GPU is in use, or nothing if one is.
+const std::string& why_no_gpu();
+
+}  // namespace sheaf::runtime
