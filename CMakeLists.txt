@@ -10,6 +10,9 @@ option(SHEAF_BENCHMARKS "Build the benchmark" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/settings.cmake)
 include(cmake/generate.cmake)
+if(SHEAF_CUDA)
+  include(cmake/cuda.cmake)
+endif()
 
 add_subdirectory(src)
 add_subdirectory(fortran)

@@ -15,7 +15,8 @@ file(GLOB entry_points ${SHEAF_GENERATED}/src/*.cpp)
 add_library(sheaf SHARED ${sources} ${entry_points})
 add_library(Sheaf::sheaf ALIAS sheaf)
 target_include_directories(sheaf PRIVATE .)
-foreach(folder "" /hip /rocblas /hipblas /hipsparse)
+# Not include/hip itself, whose library_types.h would hide CUDA's.
+foreach(folder "" /rocblas /hipblas /hipsparse)
   target_include_directories(sheaf PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include${folder}>
                                           $<INSTALL_INTERFACE:include${folder}>)
 endforeach()

@@ -36,7 +36,8 @@ std::shared_ptr<const GroupedPlan> plan(const GroupedShape& shape) {
 
 /// Whether planning `shape` would give this plan.
 bool fits(const GroupedPlan& plan, const GroupedShape& shape) {
-  if (plan.op_a != decode_letter("transa", shape.op_a) || plan.op_b != decode_letter("transb", shape.op_b)) return false;
+  if (plan.op_a != decode_letter("transa", shape.op_a) || plan.op_b != decode_letter("transb", shape.op_b))
+    return false;
   auto planned = plan.groups.begin();
   for (int index = 0; index < shape.count; ++index) {
     const GemmGroup group = group_of(shape, index);

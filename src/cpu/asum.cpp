@@ -61,7 +61,8 @@ void run(const Asum<T>& problem) {
     }
     return sum;
   };
-  reduce(problem.n, problem.count, chunk, [&](Index member, double sum) { problem.results[member] = static_cast<R>(sum); });
+  reduce(problem.n, problem.count, chunk,
+         [&](Index member, double sum) { problem.results[member] = static_cast<R>(sum); });
 }
 
 template void run(const Asum<float>&);

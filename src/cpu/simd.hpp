@@ -11,9 +11,9 @@
 #define HWY_COMPILE_ALL_ATTAINABLE
 
 /// The build of a function of namespace HWY_NAMESPACE for the chosen instruction set.
-#define SHEAF_SIMD(function)                                                                                           \
-  (std::array<decltype(HWY_CHOOSE_FALLBACK(function)), 5>{HWY_CHOOSE_AVX3(function), HWY_CHOOSE_AVX2(function),        \
-                                                          HWY_CHOOSE_SSE4(function), HWY_CHOOSE_NEON(function),        \
+#define SHEAF_SIMD(function)                                                                                    \
+  (std::array<decltype(HWY_CHOOSE_FALLBACK(function)), 5>{HWY_CHOOSE_AVX3(function), HWY_CHOOSE_AVX2(function), \
+                                                          HWY_CHOOSE_SSE4(function), HWY_CHOOSE_NEON(function), \
                                                           HWY_CHOOSE_FALLBACK(function)}[::sheaf::cpu::simd_choice()])
 
 namespace sheaf::cpu {

@@ -10,7 +10,9 @@
 namespace sheaf::kernels {
 
 template <class Problem>
-concept ElementWise = requires(const Problem& problem) { problem.extents(); };
+concept ElementWise = requires(const Problem& problem) {
+  problem.extents();
+};
 
 struct Position {
   Index row;

@@ -101,13 +101,23 @@ void multiply_blocked(const Product<T>& p, const Method& method) {
       if (method.packs_a) pack<full_lanes<T>>(p.a.from(top, l), rows, depth, strip_height<T>, packed_a);
       for (Index left = 0; left < p.n; left += width) {
         const Index columns = std::min(width, p.n - left);
-        Strip<T> strip{0, columns, depth, p.alpha, nullptr, p.a.column_step, p.b.from(l, left),
-                       tile_columns * p.b.column_step, l == 0 ? p.beta : T{1}, nullptr, p.c.column_step};
+        Strip<T> strip{0,
+                       columns,
+                       depth,
+                       p.alpha,
+                       nullptr,
+                       p.a.column_step,
+                       p.b.from(l, left),
+                       tile_columns * p.b.column_step,
+                       l == 0 ? p.beta : T{1},
+                       nullptr,
+                       p.c.column_step};
         if (packs_b) {
           // The last panel is as wide as the others, so that one step serves all.
           const Index whole = columns / tile_columns * tile_columns;
           const auto b = p.b.from(l, left).transposed();
-          pack<tile_columns>(b, whole, depth, [](Index) { return Index{tile_columns}; }, packed_b);
+          pack<tile_columns>(
+              b, whole, depth, [](Index) { return Index{tile_columns}; }, packed_b);
           for (Index j = whole; j < columns; ++j) {
             for (Index i = 0; i < depth; ++i) packed_b[whole * depth + i * tile_columns + j - whole] = b(j, i);
           }
@@ -134,7 +144,8 @@ void multiply_transposed(const Product<T>& p, const Method& method) {
   const Matrix<T> sums{space.reserve<T>(width * p.m), 1, width};
   for (Index left = 0; left < p.n; left += width) {
     const Index columns = std::min(width, p.n - left);
-    multiply_blocked<T>({columns, p.m, p.k, p.alpha, p.b.from(0, left).transposed(), p.a.transposed(), 0, sums}, method);
+    multiply_blocked<T>({columns, p.m, p.k, p.alpha, p.b.from(0, left).transposed(), p.a.transposed(), 0, sums},
+                        method);
     for (Index j = 0; j < columns; ++j) {
       for (Index i = 0; i < p.m; ++i) update(p.c(i, left + j), sums(j, i), p.beta);
     }
@@ -149,14 +160,20 @@ void multiply_block(const Gemm<T>& problem, const Block& block) {
   const bool transposes = 2 * m <= full_lanes<T> && op_b != Op::none && n >= 4 * full_lanes<T>;
   const Method method = transposes ? choose_method<T>(n, m, k, true, op_a != Op::none)
                                    : choose_method<T>(m, n, k, op_a == Op::none, op_b == Op::none);
-  const bool is_direct = !transposes && !method.packs_a && !method.packs_b && method.depth >= k &&
-                         k * n <= elements<T>(b_block_bytes);
+  const bool is_direct =
+      !transposes && !method.packs_a && !method.packs_b && method.depth >= k && k * n <= elements<T>(b_block_bytes);
   const Index top = block.rows.first;
   const Index left = block.columns.first;
   const Index rows = block.rows.size;
   for (Index member = block.members.first; member < block.members.first + block.members.size; ++member) {
-    const Product<T> p{rows, block.columns.size, k, alpha.value, a.member(member, op_a).from(top, 0),
-                       b.member(member, op_b).from(0, left), beta.value, c.member(member).from(top, left)};
+    const Product<T> p{rows,
+                       block.columns.size,
+                       k,
+                       alpha.value,
+                       a.member(member, op_a).from(top, 0),
+                       b.member(member, op_b).from(0, left),
+                       beta.value,
+                       c.member(member).from(top, left)};
     if (is_direct) {
       Strip<T> strip{0, p.n, k, p.alpha, p.a.data, a.ld, p.b, tile_columns * p.b.column_step, p.beta, p.c.data, c.ld};
       for (Index row = 0; row < rows; row += strip.rows, strip.a += strip.rows, strip.c += strip.rows) {

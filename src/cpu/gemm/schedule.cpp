@@ -59,7 +59,8 @@ GroupedSchedule schedule(const std::vector<GemmGroup>& groups) {
   const double longest = made.team == 1 ? total : total / static_cast<double>(made.team * jobs_per_thread);
   for (const GemmGroup& group : groups) {
     const Grid grid(group.m, group.n, std::lround(std::ceil(cost(group.m, group.n, group.k) / longest)));
-    for (Index index = 0; index < grid.size(); ++index) made.blocks.push_back(grid.block(&group - groups.data(), index));
+    for (Index index = 0; index < grid.size(); ++index)
+      made.blocks.push_back(grid.block(&group - groups.data(), index));
   }
   const auto time = [&](const Block& block) {
     return cost(block.rows.size, block.columns.size, groups.data()[block.members.first].k);

@@ -21,7 +21,9 @@ struct Slot {
 class DenseSlots {
  public:
   explicit DenseSlots(Index columns)
-      : stamps_(static_cast<std::size_t>(columns), -1), words_(stamps_.size() / 64 + 1), summary_(words_.size() / 64 + 1) {}
+      : stamps_(static_cast<std::size_t>(columns), -1),
+        words_(stamps_.size() / 64 + 1),
+        summary_(words_.size() / 64 + 1) {}
 
   /// Returns the number of slots.
   std::size_t begin_row(Index /*most_columns*/) {

@@ -1,0 +1,84 @@
+// The plug-in's entry point.
+#include "core/backend.hpp"
+
+#include <cstring>
+#include <list>
+
+#include "core/error.hpp"
+#include "cuda/kernels.hpp"
+
+namespace sheaf::cuda {
+namespace {
+
+/// Brings pointer arrays that are in ordinary host memory, as Fortran's often are, to the device.
+class Staging {
+ public:
+  explicit Staging(Stream stream) : stream_(stream) {}
+
+  template <class T>
+  void stage(Batch<T>& batch, Index count) {
+    if (batch.pointers == nullptr || memory().locate(batch.pointers).kind != MemoryKind::unregistered) return;
+    batch.pointers = static_cast<T* const*>(device_copy(batch.pointers, count));
+  }
+
+ private:
+  void* device_copy(const void* pointers, Index count) {
+    const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(void*);
+    if (cudaGraph_t graph = capture_of(stream_)) {
+      // The array may be gone by the time of a replay, so the graph gets today's contents.
+      const auto owned = Gpu::current().upload(pointers, bytes);
+      give_to_graph(graph, owned);
+      return owned.get();
+    }
+    void* copy = copies_.emplace_back(memory(), stream_, count).data();
+    memory().copy({.to = copy, .from = pointers, .width = bytes}, stream_);
+    return copy;
+  }
+
+  Stream stream_;
+  std::list<Scratch<void*>> copies_;
+};
+
+template <class Problem>
+void stage_and_run(Problem problem, Stream stream) {
+  Staging staging(stream);
+  if constexpr (requires { problem.batches(); }) {
+    std::apply([&](auto&... batches) { (staging.stage(batches, problem.count), ...); }, problem.batches());
+  }
+  run(problem, stream);
+}
+
+void require_usable_gpu() {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  require(driver != 0, Fault::no_device, "no NVIDIA driver is installed");
+  require(driver / 1000 >= CUDART_VERSION / 1000, Fault::no_device, "the NVIDIA driver supports CUDA ", driver / 1000,
+          ", and Sheaf was built with CUDA ", CUDART_VERSION / 1000);
+  const int count = devices().count();
+  for (int device = 0; device < count; ++device) {
+    int major = 0;
+    check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
+    require(major >= 8, Fault::no_device, "GPU ", device, " has compute capability ", major,
+            ".x, and Sheaf needs 8.0 or later (CUDA_VISIBLE_DEVICES can hide it)");
+  }
+}
+
+}  // namespace
+
+extern "C" [[gnu::visibility("default")]] const Backend* sheaf_open_backend(const char* interface) {
+  require(std::strcmp(interface, SHEAF_INTERFACE_DIGEST) == 0, Fault::no_device,
+          "the CUDA plug-in comes from another build of Sheaf");
+  require_usable_gpu();
+  static const Backend backend{
+      .name = "cuda",
+      .runs_on_host = false,
+      .devices = devices(),
+      .memory = memory(),
+      .streams = streams(),
+      .kernels = kernel_table([](const auto& problem, Stream stream) { stage_and_run(problem, stream); })};
+  return &backend;
+}
+
+static_assert(std::is_same_v<decltype(sheaf_open_backend), OpenBackend>);
+
+}  // namespace sheaf::cuda

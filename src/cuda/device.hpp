@@ -1,0 +1,65 @@
+// The GPU as the CUDA back end's own code uses it.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "core/base.hpp"
+#include "core/device.hpp"
+#include "core/scratch.hpp"
+
+namespace sheaf::cuda {
+
+Devices& devices();
+Memory& memory();
+Streams& streams();
+
+/// Throws the Error that matches a CUDA failure.
+void check(cudaError_t status);
+
+inline cudaStream_t native(Stream stream) { return reinterpret_cast<cudaStream_t>(stream); }
+
+template <class T>
+Scratch<T> scratch(Stream stream, Index size) {
+  return {memory(), stream, size};
+}
+
+/// What Sheaf keeps for one GPU, from its first use until it is reset.
+class Gpu : public std::enable_shared_from_this<Gpu> {
+ public:
+  /// That of the calling thread's current device.
+  static Gpu& current();
+  static void forget_current();
+
+  Gpu(int device, Index number);
+
+  /// Lets a kernel use `bytes` of dynamic shared memory.
+  void allow_shared_memory(const void* kernel, std::size_t bytes);
+
+  /// Memory of its own that holds a copy of host data, ready on return. Allowed during a capture.
+  std::shared_ptr<void> upload(const void* data, std::size_t bytes);
+  std::shared_ptr<void> allocate(std::size_t bytes);
+
+  const Index serial;  ///< Differs between devices, and before and after a reset.
+  const int processors;
+  cudaMemPool_t scratch_pool = nullptr;
+
+ private:
+  cudaStream_t upload_stream_ = nullptr;
+  std::mutex mutex_;
+  std::unordered_map<const void*, std::size_t> allowed_shared_memory_;
+};
+
+/// The graph that the stream is being captured into, or null.
+cudaGraph_t capture_of(Stream stream);
+
+/// Keeps `owned` alive for as long as the graph, or anything instantiated from it.
+void give_to_graph(cudaGraph_t graph, std::shared_ptr<const void> owned);
+
+/// Frees what graphs that are gone had owned. CUDA reports their end on a thread that may not call it.
+void release_orphans();
+
+}  // namespace sheaf::cuda

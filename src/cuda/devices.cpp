@@ -1,0 +1,73 @@
+#include "core/error.hpp"
+#include "cuda/device.hpp"
+
+namespace sheaf::cuda {
+namespace {
+
+class CudaDevices final : public Devices {
+ public:
+  int count() override {
+    int found = 0;
+    check(cudaGetDeviceCount(&found));
+    return found;
+  }
+
+  int current() override {
+    int device = 0;
+    check(cudaGetDevice(&device));
+    return device;
+  }
+
+  void select(int device) override { check(cudaSetDevice(device)); }
+
+  void synchronize() override {
+    check(cudaDeviceSynchronize());
+    release_orphans();
+  }
+
+  void reset() override {
+    Gpu::forget_current();
+    check(cudaDeviceReset());
+  }
+
+  DeviceProperties properties(int device) override {
+    cudaDeviceProp facts{};
+    check(cudaGetDeviceProperties(&facts, device));
+    const auto attribute = [&](cudaDeviceAttr which) {
+      int value = 0;
+      check(cudaDeviceGetAttribute(&value, which, device));
+      return value;
+    };
+    return {.name = facts.name,
+            .architecture = sentence("sm_", facts.major, facts.minor),
+            .memory = facts.totalGlobalMem,
+            .shared_memory_per_block = facts.sharedMemPerBlock,
+            .shared_memory_per_processor = facts.sharedMemPerMultiprocessor,
+            .major = facts.major,
+            .minor = facts.minor,
+            .processors = facts.multiProcessorCount,
+            .clock_khz = attribute(cudaDevAttrClockRate),
+            .memory_clock_khz = attribute(cudaDevAttrMemoryClockRate),
+            .memory_bus_bits = facts.memoryBusWidth,
+            .l2_bytes = facts.l2CacheSize,
+            .warp_size = facts.warpSize,
+            .registers_per_block = facts.regsPerBlock,
+            .threads_per_block = facts.maxThreadsPerBlock,
+            .threads_per_processor = facts.maxThreadsPerMultiProcessor,
+            .block_limits = std::to_array(facts.maxThreadsDim),
+            .grid_limits = std::to_array(facts.maxGridSize),
+            .pci_domain = facts.pciDomainID,
+            .pci_bus = facts.pciBusID,
+            .pci_device = facts.pciDeviceID,
+            .integrated = facts.integrated != 0};
+  }
+};
+
+}  // namespace
+
+Devices& devices() {
+  static Devices& instance = *new CudaDevices;
+  return instance;
+}
+
+}  // namespace sheaf::cuda

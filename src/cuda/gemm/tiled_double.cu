@@ -1,0 +1,8 @@
+#include "cuda/gemm/tiled.cuh"
+
+namespace sheaf::cuda {
+
+template void multiply_tiled(const Gemm<double>&, Stream);
+template void run(const GroupedGemm<double>&, Stream);
+
+}  // namespace sheaf::cuda

@@ -1,0 +1,8 @@
+#include "cuda/gemm/tiled.cuh"
+
+namespace sheaf::cuda {
+
+template void multiply_tiled(const Gemm<float>&, Stream);
+template void run(const GroupedGemm<float>&, Stream);
+
+}  // namespace sheaf::cuda

@@ -1,0 +1,58 @@
+// Launching kernels, and the few warp primitives that they share.
+#pragma once
+
+#include <cstring>
+#include <limits>
+
+#include "core/error.hpp"
+#include "cuda/device.hpp"
+
+namespace sheaf::cuda {
+
+inline constexpr int warp_size = 32;
+inline constexpr unsigned whole_warp = 0xffffffff;
+
+/// Grids are one-dimensional, since the other dimensions end at 65,535.
+struct Launch {
+  Index blocks;
+  int threads;
+  Stream stream;
+  std::size_t shared_bytes = 0;
+};
+
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), const Launch& shape, const Arguments&... arguments) {
+  require(shape.blocks <= std::numeric_limits<int>::max(), Fault::not_supported, "the problem needs ", shape.blocks,
+          " thread blocks, which is more than a GPU can launch");
+  constexpr std::size_t always_allowed = 32 << 10;  // Of the 48 KiB, some may be static.
+  if (shape.shared_bytes > always_allowed) {
+    Gpu::current().allow_shared_memory(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
+  }
+  kernel<<<static_cast<unsigned>(shape.blocks), shape.threads, shape.shared_bytes, native(shape.stream)>>>(
+      arguments...);
+  check(cudaGetLastError());
+}
+
+__device__ inline int lane_index() { return static_cast<int>(threadIdx.x) % warp_size; }
+__device__ inline int warp_index() { return static_cast<int>(threadIdx.x) / warp_size; }
+__device__ inline Index thread_index() { return Index{blockIdx.x} * blockDim.x + threadIdx.x; }
+
+/// The value that lane `source` holds, for any plain type. The whole warp must call this.
+template <class T>
+__device__ T from_lane(T value, int source) {
+  int words[sizeof(T) / sizeof(int)];
+  memcpy(words, &value, sizeof(T));
+#pragma unroll
+  for (int& word : words) word = __shfl_sync(whole_warp, word, source);
+  memcpy(&value, words, sizeof(T));
+  return value;
+}
+
+/// The sum over each aligned group of `lanes` lanes, a power of two, in a fixed order.
+template <class T>
+__device__ T sum_over_lanes(T value, int lanes = warp_size) {
+  for (int distance = lanes / 2; distance > 0; distance /= 2) value += from_lane(value, lane_index() ^ distance);
+  return value;
+}
+
+}  // namespace sheaf::cuda

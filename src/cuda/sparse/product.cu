@@ -1,0 +1,116 @@
+// The two stages of a sparse product. Each bins the rows and runs one kernel for each bin. The only workspace is the
+// bins' lists: four integers for each row.
+#include <algorithm>
+#include <cub/device/device_scan.cuh>
+
+#include "cuda/kernels.hpp"
+#include "cuda/sparse/block_rows.cuh"
+
+namespace sheaf::cuda {
+namespace {
+
+// Counting knows only the products, and lets a table get three quarters full. Filling knows the entries.
+constexpr int small_slots = 1024;
+constexpr int large_slots = 4096;
+constexpr int small_entries = 128;
+constexpr int large_entries = 512;
+
+__device__ bool fits_registers(const CsrPattern& a, Index row, Index products) {
+  return products <= warp_size && a.row(row).size() <= warp_size;
+}
+
+struct BinForCounting {
+  CountProduct problem;
+
+  __device__ int operator()(Index row, Index products) const {
+    if (row == 0) *problem.total = 0;
+    problem.row_starts[row] = static_cast<int>(min(products, most_warp_products));
+    if (products == 0) return bin_count;
+    if (fits_registers(problem.a, row, products)) return in_registers;
+    if (products <= small_slots * 3 / 4) return small_table;
+    return products <= large_slots * 3 / 4 ? large_table : in_bitmap;
+  }
+};
+
+struct BinForFilling {
+  CsrPattern a;
+  const int* row_starts;
+
+  __device__ int operator()(Index row, Index products) const {
+    const int entries = row_starts[row + 1] - row_starts[row];
+    if (entries <= 0) return bin_count;
+    if (fits_registers(a, row, products)) return in_registers;
+    if (products > most_warp_products || entries > large_entries) return in_bitmap;
+    return entries <= small_entries ? small_table : large_table;
+  }
+};
+
+/// As many blocks as can be resident at once, unless there are too few rows for them.
+Launch resident(Index rows_at_once, int threads, std::size_t shared_bytes, Index rows, Stream stream) {
+  constexpr Index shared_per_processor = 220 << 10;
+  const Index per_processor = std::min<Index>(2048 / threads, shared_per_processor / (shared_bytes + 1024));
+  return {std::min(ceil_div(rows, rows_at_once), Gpu::current().processors * per_processor), threads, stream,
+          shared_bytes};
+}
+
+Launch by_warps(std::size_t bytes_per_warp, Index rows, Stream stream) {
+  return resident(row_warps, row_warps * warp_size, row_warps * bytes_per_warp, rows, stream);
+}
+
+int window_words(const CsrPattern& b) { return static_cast<int>(std::min(most_window_words, ceil_div(b.columns, 32))); }
+
+/// Turns counts into row starts. The arithmetic is unsigned, since the total may overflow.
+void scan_counts(const CountProduct& problem, Stream stream) {
+  auto* counts = reinterpret_cast<unsigned*>(problem.row_starts);
+  std::size_t bytes = 0;
+  const auto scan = [&](void* storage) {
+    check(cub::DeviceScan::ExclusiveScan(storage, bytes, counts, counts, ::cuda::std::plus<unsigned>{},
+                                         static_cast<unsigned>(problem.base), problem.a.rows + 1, native(stream)));
+  };
+  scan(nullptr);
+  scan(scratch<std::byte>(stream, static_cast<Index>(bytes)).data());
+}
+
+}  // namespace
+
+void run(const CountProduct& problem, Stream stream) {
+  const Index rows = problem.a.rows;
+  const auto storage = scratch<int>(stream, Bins::ints_for(rows));
+  const Bins bins{storage.data(), rows};
+  sort_into_bins(problem.a, problem.b, bins, BinForCounting{problem}, stream);
+
+  const int words = window_words(problem.b);
+  launch(count_by_blocks, resident(1, row_threads, words * sizeof(int), rows, stream), problem, bins.list(in_bitmap),
+         bins.cursor(), words);
+  launch(count_by_warps<large_slots>, by_warps(large_slots * sizeof(int), rows, stream), problem,
+         bins.list(large_table));
+  launch(count_by_warps<small_slots>, by_warps(small_slots * sizeof(int), rows, stream), problem,
+         bins.list(small_table));
+  launch(count_by_warps<0>, by_warps(0, rows, stream), problem, bins.list(in_registers));
+  scan_counts(problem, stream);
+}
+
+template <class T>
+void run(const FillProduct<T>& problem, Stream stream) {
+  const Index rows = problem.a.pattern.rows;
+  const auto storage = scratch<int>(stream, Bins::ints_for(rows));
+  const Bins bins{storage.data(), rows};
+  sort_into_bins(problem.a.pattern, problem.b.pattern, bins, BinForFilling{problem.a.pattern, problem.row_starts},
+                 stream);
+
+  const int words = window_words(problem.b.pattern);
+  launch(fill_by_blocks<T>, resident(1, row_threads, shared_sum_bytes + 2 * words * sizeof(int), rows, stream), problem,
+         bins.list(in_bitmap), bins.cursor(), words);
+  launch(fill_by_table<T, large_entries>, by_warps(sizeof(RowTable<T, large_entries>), rows, stream), problem,
+         bins.list(large_table));
+  launch(fill_by_table<T, small_entries>, by_warps(sizeof(RowTable<T, small_entries>), rows, stream), problem,
+         bins.list(small_table));
+  launch(fill_in_registers<T>, by_warps(0, rows, stream), problem, bins.list(in_registers));
+}
+
+template void run(const FillProduct<float>&, Stream);
+template void run(const FillProduct<double>&, Stream);
+template void run(const FillProduct<Complex<float>>&, Stream);
+template void run(const FillProduct<Complex<double>>&, Stream);
+
+}  // namespace sheaf::cuda
