@@ -1,0 +1,30 @@
+# The hipfort modules, and apart from them the HICBLAS ones: ecTrans has modules of those names, so they are on a
+# program's path only if it asks.
+option(SHEAF_OPENACC "Build the HICBLAS modules with OpenACC" OFF)
+
+function(sheaf_fortran_library target folder)
+  add_library(${target} STATIC ${ARGN})
+  set_target_properties(${target} PROPERTIES Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/include/${folder})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/${folder}>
+                                              $<INSTALL_INTERFACE:include/${folder}>)
+  install(TARGETS ${target} EXPORT Sheaf DESTINATION lib)
+endfunction()
+
+file(GLOB modules CONFIGURE_DEPENDS hipfort/*.[fF]90 ${SHEAF_GENERATED}/fortran/*.f90)
+sheaf_fortran_library(hipfort hipfort/amdgcn ${modules})
+add_library(Sheaf::hipfort ALIAS hipfort)
+set_target_properties(hipfort PROPERTIES OUTPUT_NAME hipfort-amdgcn)
+target_link_libraries(hipfort PUBLIC sheaf)
+# The wrappers only forward, and optimising their hundreds takes minutes. Some of hipfort's dummies have no effect.
+target_compile_options(hipfort PRIVATE $<$<Fortran_COMPILER_ID:GNU>:-O0 -Wno-unused-dummy-argument>)
+
+file(GLOB modules CONFIGURE_DEPENDS hicblas/*.[fF]90)
+sheaf_fortran_library(hicblas hicblas ${modules})
+add_library(Sheaf::hicblas ALIAS hicblas)
+set_target_properties(hicblas PROPERTIES OUTPUT_NAME sheaf-hicblas)
+target_link_libraries(hicblas PUBLIC hipfort)
+if(SHEAF_OPENACC)
+  find_package(OpenACC REQUIRED)
+  target_compile_options(hicblas PRIVATE ${OpenACC_Fortran_OPTIONS})
+  target_link_options(hicblas INTERFACE ${OpenACC_Fortran_OPTIONS})
+endif()

@@ -1,0 +1,15 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(sheaf-command main.cpp info.cpp)
+set_target_properties(sheaf-command PROPERTIES OUTPUT_NAME sheaf)
+target_link_libraries(sheaf-command PRIVATE sheaf CLI11::CLI11)
+install(TARGETS sheaf-command DESTINATION bin)
+
+if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+  set(hipfc_flags -ffree-line-length-none)
+endif()
+if(SHEAF_OPENACC)
+  find_package(OpenACC REQUIRED)
+endif()
+configure_file(hipfc.in ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipfc @ONLY)
+install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/hipfc DESTINATION bin)

@@ -1,10 +1,19 @@
 """The Fortran generic of one C function: its binding, and the wrappers that take Fortran's own arrays."""
 
+import enum
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from api.emit.fortran_text import POINTER, TYPES, Procedure, generic, indented
 from api.model import Function, Param, Role
+
+
+class Arrays(enum.Enum):
+    """How a wrapper takes the function's arrays."""
+
+    ADDRESSES = "addresses"  # as the binding does
+    POINTER_LISTS = "lists"  # a batch's pointers as a rank-1 array
+    TYPED = "arrays"  # the data itself, of any rank
 
 
 @dataclass(frozen=True)
@@ -18,19 +27,19 @@ def interface(function: Function, bad_size: str, extra: tuple[Procedure, ...] = 
     dummies = {param.keyword: _bound(param) for param in function.params}
     bound = Procedure(function.name + "_", dummies, binding=function.name)
     roles = {param.role for param in function.params}
-    wrappers = list(extra)
-    array_wrappers = []
-    for typed_results in (False, True) if Role.RESULT in roles else (False,):
-        if typed_results or Role.POINTERS in roles:
-            wrappers.append(_wrapper(function, typed_results, typed_arrays=False, bad_size=bad_size))
-        if roles & {Role.ARRAY, Role.POINTERS}:
-            array_wrappers.append(_wrapper(function, typed_results, typed_arrays=True, bad_size=bad_size))
-    wrappers += array_wrappers
+    result_types = (False, True) if Role.RESULT in roles else (False,)
+    forms = [Arrays.TYPED] * bool(roles & {Role.ARRAY, Role.POINTERS})
+    array_wrappers = [_wrapper(function, form, typed, bad_size) for form in forms for typed in result_types]
+    wrappers = [*extra, *array_wrappers]
+    # gfortran 12 ignores the rank of a c_ptr and takes the last match. So the binding comes last, being the one scalar
+    # form that it hands an array to correctly, and typed results have no scalar form beside the list.
+    if Role.POINTERS in roles:
+        wrappers += (_wrapper(function, Arrays.POINTER_LISTS, typed, bad_size) for typed in result_types)
+    elif Role.RESULT in roles:
+        wrappers.append(_wrapper(function, Arrays.ADDRESSES, True, bad_size))
 
-    # A wrapper of any rank stands in for a binding with pointer arrays: gfortran 12 cannot tell c_ptrs apart by rank.
-    in_generic = "" if Role.POINTERS in roles else bound.name
     declarations = ["interface", *indented(bound.lines()), "end interface"]
-    declarations += generic(function.name, (each.name for each in wrappers), in_generic)
+    declarations += generic(function.name, (each.name for each in (*wrappers, bound)))
     for alias in ("full_rank", "rank_0", "rank_1") if array_wrappers else ():
         declarations += generic(f"{function.name}_{alias}", (each.name for each in array_wrappers))
     if wrappers:
@@ -46,21 +55,23 @@ def _bound(param: Param) -> str:
     return (POINTER if "*" in param.ctype else TYPES[param.element]) + ", value"
 
 
-def _wrapper(function: Function, typed_results: bool, *, typed_arrays: bool, bad_size: str) -> Procedure:
+def _wrapper(function: Function, arrays: Arrays, typed_results: bool, bad_size: str) -> Procedure:
     typed = {Role.RESULT} if typed_results else set()
-    typed |= {Role.ARRAY, Role.POINTERS} if typed_arrays else set()
-    dummies, actuals, prologue = {}, {}, []
+    typed |= {Role.ARRAY, Role.POINTERS} if arrays is Arrays.TYPED else set()
+    dummies, actuals = {}, {}
     for param in function.params:
         name = param.keyword
         dummies[name], actuals[name] = _bound(param), name
         if param.role in typed:
-            # Without `contiguous` or an intent, the compiler never copies the data, which may be on a GPU.
+            # Without `contiguous`, the compiler never copies the data, which may be on a GPU.
             dummies[name], actuals[name] = f"{TYPES[param.element]}, target, dimension(..)", f"c_loc({name})"
-        elif param.role is Role.POINTERS:
-            dummies[name], actuals[name] = f"{POINTER}, target, dimension(..)", f"first_pointer({name})"
+        elif param.role is Role.POINTERS and arrays is Arrays.POINTER_LISTS:
+            # Not of assumed rank: gfortran 12 would pass a scalar c_ptr's value in place of its address.
+            dummies[name], actuals[name] = f"{POINTER}, dimension(*)", f"{name}(1)"
 
+    prologue = []
     target = function
-    if typed_arrays and function.strided_twin:
+    if arrays is Arrays.TYPED and function.strided_twin:
         target = function.strided_twin
         prologue = list(_counting_members(function, bad_size))
         strides = (param for param in target.params if param.keyword not in actuals)
@@ -70,7 +81,7 @@ def _wrapper(function: Function, typed_results: bool, *, typed_arrays: bool, bad
             actuals[stride.keyword] = f"member_stride({batch.name}, {batch.members.rank}, {batch.members.packed_size})"
 
     call = f"status = {target.name}_({', '.join(actuals[param.keyword] for param in target.params)})"
-    suffix = ("_arrays" if typed_arrays else "_pointers") + "_typed" * typed_results
+    suffix = f"_{arrays.value}" + "_typed" * typed_results
     return Procedure(function.name + suffix, dummies, (*prologue, call))
 
 
@@ -79,5 +90,5 @@ def _counting_members(function: Function, bad_size: str) -> Iterator[str]:
     yield f"status = {bad_size}"
     for param in function.params:
         if param.members:
-            arguments = f"'{function.name}', '{param.name}', shape({param.name}, c_int64_t), {param.members.rank}"
-            yield f"if (too_few_members({arguments}, {count})) return"
+            arguments = f"'{function.name}', '{param.name}', {param.name}, {param.members.rank}"
+            yield f"if (lacks_members({arguments}, {count})) return"

@@ -42,9 +42,8 @@ def _deferred(rank: int) -> str:
 def _allocations(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedure]:
     flags = {} if name == "hipMalloc" else {"flags": f"{INT}, intent(in)"}
 
-    def allocate(extents: str) -> str:
-        return f"status = {name}_({', '.join(['address', f'bytes_of({extents}, {size})', *flags])})"
-
+    # An empty array gets a byte, so that its pointer is associated.
+    allocate = f"status = {name}_({', '.join(['address', f'max(bytes_of(extents, {size}), 1_c_size_t)', *flags])})"
     initialise = [
         f"if (present({each})) status = hipMemcpy_(address, c_loc({each}), bytes_of(extents, {size}), hipMemcpyDefault)"
         for each in ("source", "dsource")
@@ -59,7 +58,7 @@ def _allocations(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedu
             f"{POINTER} :: address",
             "integer(c_int64_t), parameter :: extents(1) = 1",
             f"if (present(dsource) .and. present(source)) error stop '{name}: give dsource or source, not both'",
-            allocate("extents"),
+            allocate,
             succeeded,
             "call c_f_pointer(address, ptr)",
             *initialise,
@@ -77,7 +76,7 @@ def _allocations(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedu
                     f"{POINTER} :: address",
                     f"integer(c_int64_t) :: extents({rank})",
                     f"extents = [{', '.join(lengths)}]",
-                    allocate("extents"),
+                    allocate,
                     "if (status == hipSuccess) call c_f_pointer(address, ptr, max(extents, 0_c_int64_t))",
                 ),
             )
@@ -90,14 +89,14 @@ def _allocations(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedu
         shaped = f"{ftype}, target{_deferred(rank)}, intent(in), optional"
         yield Procedure(
             f"{name}_{tag}_{rank}_source",
-            {**pointer, **bounds, **dict.fromkeys(("dsource", "source", "mold"), shaped), **flags},
+            {**pointer, **bounds, "dsource": shaped, "source": shaped + ", contiguous", "mold": shaped, **flags},
             (
                 f"{POINTER} :: address",
                 f"integer(c_int64_t) :: extents({rank}), first({rank})",
                 f"{ftype}, pointer{_deferred(rank)} :: whole",
                 f"status = choose_bounds('{name}', extents, first, {', '.join(bounds)}, dsource, source, mold)",
                 succeeded,
-                allocate("extents"),
+                allocate,
                 succeeded,
                 "call c_f_pointer(address, whole, extents)",
                 f"ptr({', '.join(f'first({axis}):' for axis in range(1, rank + 1))}) => whole",

@@ -26,7 +26,7 @@ USES = {
     "hipfort_hipsparse": ("hipfort_hipsparse_enums",),
 }
 HELPERS = {
-    ARRAYS: "first_pointer, member_stride, too_few_members",
+    ARRAYS: "lacks_members, member_stride",
     ALLOCATIONS: "bytes_of, check_length, check_whole_copy, choose_bounds",
 }
 

@@ -54,9 +54,7 @@ def indented(lines: Iterable[str]) -> list[str]:
     return ["  " + line if line else line for line in lines]
 
 
-def generic(name: str, wrappers: Iterable[str], bound: str = "") -> list[str]:
-    """A generic interface. The bind(c) specific comes last, because gfortran 12 lets the last match win."""
-    specifics = [*wrappers, bound] if bound else wrappers
+def generic(name: str, specifics: Iterable[str]) -> list[str]:
     return [f"interface {name}", *(f"  procedure :: {specific}" for specific in specifics), "end interface"]
 
 

@@ -40,7 +40,12 @@ ROCBLAS = Library(
     enums=rocblas_enums.ENUMS,
     enum_tag="{}_",
     handles=(("rocblas_handle", "struct _rocblas_handle*"),),
-    version=(("ROCBLAS_VERSION_MAJOR", 4), ("ROCBLAS_VERSION_MINOR", 2), ("ROCBLAS_VERSION_PATCH", 1), ("ROCBLAS_VERSION_TWEAK", 0)),
+    version=(
+        ("ROCBLAS_VERSION_MAJOR", 4),
+        ("ROCBLAS_VERSION_MINOR", 2),
+        ("ROCBLAS_VERSION_PATCH", 1),
+        ("ROCBLAS_VERSION_TWEAK", 0),
+    ),
     functions=(
         handle("rocblas_create_handle(rocblas_handle& handle)", "abi::create_handle"),
         handle("rocblas_destroy_handle(rocblas_handle handle)", "abi::destroy_handle"),
@@ -71,7 +76,12 @@ HIPBLAS = Library(
     module="hipfort_hipblas",
     enums=hipblas_enums.ENUMS,
     handles=(("hipblasHandle_t", "void*"),),
-    version=(("hipblasVersionMajor", 2), ("hipblasVersionMinor", 2), ("hipblasVersionPatch", 0), ("hipblasVersionTweak", 0)),
+    version=(
+        ("hipblasVersionMajor", 2),
+        ("hipblasVersionMinor", 2),
+        ("hipblasVersionPatch", 0),
+        ("hipblasVersionTweak", 0),
+    ),
     functions=(
         handle("hipblasCreate(hipblasHandle_t& handle)", "abi::create_handle"),
         handle("hipblasDestroy(hipblasHandle_t handle)", "abi::destroy_handle"),

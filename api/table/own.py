@@ -14,7 +14,7 @@ def wrappers(prefix: str, real: str) -> Iterator[Function]:
         f"""hipblas_{prefix}gemm_wrapper(char transa, char transb, int m, int n, int k, {real} alpha,
         const {real}* A, int lda, int tda, const {real}* B, int ldb, int tdb, {real} beta, {real}* C, int ldc, int tdc,
         int batch_count, const size_t* stream, void* alloc)""",
-        f"abi::hicblas_batched<{real}>({{abi::decode_letter(\"transa\", transa), abi::decode_letter(\"transb\", transb),"
+        f'abi::hicblas_batched<{real}>({{abi::decode_letter("transa", transa), abi::decode_letter("transb", transb),'
         " m, n, k, {&alpha}, {strided(A, tda), lda}, {strided(B, tdb), ldb}, {&beta}, {strided(C, tdc), ldc},"
         " batch_count}, stream)",
     )

@@ -70,7 +70,12 @@ HIPSPARSE = Library(
     module="hipfort_hipsparse",
     enums=hipsparse_enums.ENUMS,
     handles=(("hipsparseHandle_t", "void*"), ("hipsparseMatDescr_t", "void*")),
-    version=(("hipsparseVersionMajor", 3), ("hipsparseVersionMinor", 1), ("hipsparseVersionPatch", 1), ("hipsparseVersionTweak", 0)),
+    version=(
+        ("hipsparseVersionMajor", 3),
+        ("hipsparseVersionMinor", 1),
+        ("hipsparseVersionPatch", 1),
+        ("hipsparseVersionTweak", 0),
+    ),
     functions=(
         handle("hipsparseCreate(hipsparseHandle_t& handle)", "abi::create_handle"),
         handle("hipsparseDestroy(hipsparseHandle_t handle)", "abi::destroy_handle"),
