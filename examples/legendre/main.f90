@@ -1,0 +1,88 @@
+!> The Legendre half of a weather model's spectral transform, there and back, through HICBLAS.
+!>
+!>     sheaf-legendre [--all-latitudes] [TRUNCATION [FIELDS]]
+program legendre
+  use, intrinsic :: iso_fortran_env, only: error_unit
+  use ec_parkind, only: jprd
+  use hipfort, only: hipInit
+  use hipfort_check, only: hipCheck
+  use sheaf, only: sheaf_backend
+  use sphere
+  use transform_double, only: round_trip_double => round_trip
+  use transform_single, only: round_trip_single => round_trip
+  implicit none
+
+  ! Past this truncation the recurrence for the Legendre functions starts from values that underflow.
+  integer, parameter :: highest_truncation = 1279
+  ! Below this one, what the reduced grid leaves out comes close to the limit for double precision, or exceeds it.
+  integer, parameter :: lowest_reduced = 79
+  integer :: truncation = 159, fields = 137
+  logical :: reduced = .true., passed = .true.
+  type(gaussian_grid) :: grid
+  real(jprd) :: error, rate
+
+  call read_arguments()
+  if (truncation < lowest_reduced) reduced = .false.
+  call random_init(repeatable=.true., image_distinct=.false.)
+  call hipCheck(hipInit(0))
+  print '(a, i0, a, i0, 4a)', 'Legendre transform at T', truncation, ', ', fields, ' fields, ', &
+    trim(merge('reduced grid ', 'all latitudes', reduced)), ', back end ', sheaf_backend()
+
+  ! The reduced grid leaves out terms of about 1e-11; with all latitudes only rounding remains.
+  grid = make_grid(truncation, reduced)
+  call round_trip_double(grid, fields, error, rate)
+  call report('double', 1e-10_jprd)
+  call round_trip_single(grid, fields, error, rate)
+  call report('single', 1e-4_jprd)
+  if (.not. passed) stop 1, quiet=.true.
+
+contains
+
+  subroutine report(precision, limit)
+    character(*), intent(in) :: precision
+    real(jprd), intent(in) :: limit
+
+    print '(2x, a, f10.1, a, es8.2, a, es7.1, 2a)', precision, rate, ' GFLOP/s   round-trip error ', error, &
+      ' (limit ', limit, ')   ', trim(merge('ok    ', 'FAILED', error <= limit))
+    passed = passed .and. error <= limit
+  end subroutine
+
+  subroutine read_arguments()
+    character(64) :: word
+    integer :: i, numbers
+
+    numbers = 0
+    do i = 1, command_argument_count()
+      call get_command_argument(i, word)
+      if (word == '--all-latitudes') then
+        reduced = .false.
+        cycle
+      end if
+      numbers = numbers + 1
+      if (numbers == 1) truncation = number(word, 'TRUNCATION', highest_truncation)
+      if (numbers == 2) fields = number(word, 'FIELDS', 100000)
+      if (numbers > 2) call refuse('there are too many arguments')
+    end do
+  end subroutine
+
+  integer function number(word, name, highest)
+    character(*), intent(in) :: word, name
+    integer, intent(in) :: highest
+    character(160) :: complaint
+
+    number = 0
+    if (verify(trim(word), '0123456789') == 0 .and. len_trim(word) < 10) read (word, '(i64)') number
+    if (number >= 1 .and. number <= highest) return
+    write (complaint, '(4a, i0)') name, ' is "', trim(word), '", but must be a whole number from 1 to ', highest
+    call refuse(trim(complaint))
+  end function
+
+  subroutine refuse(complaint)
+    character(*), intent(in) :: complaint
+
+    write (error_unit, '(a)') 'sheaf-legendre: ' // complaint, &
+      'usage: sheaf-legendre [--all-latitudes] [TRUNCATION [FIELDS]]'
+    stop 2, quiet=.true.
+  end subroutine
+
+end program legendre

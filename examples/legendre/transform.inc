@@ -1,0 +1,230 @@
+  ! The Legendre half of a spectral transform, laid out as ecTrans does it.
+  !
+  ! For each zonal wavenumber w, the inverse transform multiplies the spectral coefficients of all fields (fields by
+  ! degrees) with the Legendre functions (degrees by latitudes), and the direct one goes back. Both counts shrink as
+  ! w grows, so the products form a ragged batch: one grouped GEMM. The functions are symmetric or antisymmetric about
+  ! the equator, so there are two such parts, and each needs the northern latitudes only. Wavenumber 0 holds the
+  ! global means, and is always done in double precision.
+  use, intrinsic :: iso_c_binding, only: c_int
+  use ec_parkind, only: jpib, jpim, jprd
+  use growing_allocator_mod, only: growing_allocation_type
+  use hicblas_mod, only: clean_gemm, hip_dgemm_batched_overload
+  use hipfort, only: hipDeviceSynchronize, hipFree, hipMalloc, hipMemcpy, hipMemcpyDefault
+  use hipfort_check, only: hipCheck
+  use sphere
+  implicit none
+  private
+  public :: round_trip
+
+  integer, parameter :: symmetric = 0, antisymmetric = 1
+  integer(jpim), parameter :: resolution = 1
+  integer(c_int), parameter :: queue = 1
+  type(growing_allocation_type), pointer :: no_allocator => null()
+
+  !> One part of the transform. Its groups are the wavenumbers 1 to T, which lie one after another in device memory.
+  type :: part
+    integer(jpim) :: rows, ld  ! A real and an imaginary row for each field, and that number padded.
+    integer(jpim), allocatable :: degrees(:), latitudes(:), table_ld(:)
+    integer(jpib), allocatable :: spectral_at(:), table_at(:), fourier_at(:)
+    real(wp), pointer :: spectral(:), table(:), fourier(:)
+    real(jprd), pointer :: zonal_spectral(:), zonal_table(:, :), zonal_fourier(:)
+  end type
+
+contains
+
+  !> Takes random fields to the grid and back. Gives the relative error, and the rate of the products in GFLOP/s.
+  subroutine round_trip(grid, fields, error, rate)
+    type(gaussian_grid), intent(in) :: grid
+    integer, intent(in) :: fields
+    real(jprd), intent(out) :: error, rate
+    integer, parameter :: repeats = 5
+    type(part) :: parts(symmetric:antisymmetric)
+    real(jprd), allocatable :: original(:)
+    integer(jpib) :: start, finish, ticks_per_second
+    integer :: i
+
+    do i = symmetric, antisymmetric
+      call set_up(parts(i), grid, fields, i)
+    end do
+    allocate (original, source=[coefficients(parts(symmetric)), coefficients(parts(antisymmetric))])
+
+    call transform(parts, inverse=.true.)
+    call visit_grid(parts, grid)
+    call transform(parts, inverse=.false.)
+    error = norm2([coefficients(parts(symmetric)), coefficients(parts(antisymmetric))] - original) / norm2(original)
+
+    call system_clock(start, ticks_per_second)
+    do i = 1, repeats
+      call transform(parts, inverse=.false.)  ! Always from the same input, so the values stay in range.
+    end do
+    do i = 1, repeats
+      call transform(parts, inverse=.true.)
+    end do
+    call system_clock(finish)
+    rate = 2 * repeats * (flops(parts(symmetric)) + flops(parts(antisymmetric))) * 1e-9_jprd &
+           / (real(finish - start, jprd) / real(ticks_per_second, jprd))
+
+    do i = symmetric, antisymmetric
+      call tear_down(parts(i))
+    end do
+    call clean_gemm(resolution)
+  end subroutine
+
+  subroutine transform(parts, inverse)
+    type(part), intent(inout) :: parts(:)
+    logical, intent(in) :: inverse
+    integer(jpim) :: i, fields, all_latitudes, all_degrees
+
+    do i = 1, size(parts)
+      associate (p => parts(i))
+        fields = p%rows / 2
+        all_latitudes = size(p%zonal_table, 1)
+        all_degrees = size(p%zonal_table, 2)
+        if (inverse) then
+          call hip_dgemm_batched_overload('N', 'T', fields, all_latitudes, all_degrees, 1.0_jprd, &
+            p%zonal_spectral, fields, 0, p%zonal_table, all_latitudes, 0, 0.0_jprd, p%zonal_fourier, fields, 0, &
+            1, queue, no_allocator)
+          call grouped_gemm(resolution, 10 + i, 'N', 'T', p%rows, p%latitudes, p%degrees, 1.0_wp, &
+            p%spectral, p%ld, p%spectral_at, p%table, p%table_ld, p%table_at, 0.0_wp, p%fourier, p%ld, p%fourier_at, &
+            size(p%degrees), queue, no_allocator)
+        else
+          call hip_dgemm_batched_overload('N', 'N', fields, all_degrees, all_latitudes, 1.0_jprd, &
+            p%zonal_fourier, fields, 0, p%zonal_table, all_latitudes, 0, 0.0_jprd, p%zonal_spectral, fields, 0, &
+            1, queue, no_allocator)
+          call grouped_gemm(resolution, 20 + i, 'N', 'N', p%rows, p%degrees, p%latitudes, 1.0_wp, &
+            p%fourier, p%ld, p%fourier_at, p%table, p%table_ld, p%table_at, 0.0_wp, p%spectral, p%ld, p%spectral_at, &
+            size(p%degrees), queue, no_allocator)
+        end if
+      end associate
+    end do
+    call hipCheck(hipDeviceSynchronize())
+  end subroutine
+
+  !> Between the transforms a model adds and subtracts the parts to get its two hemispheres, goes to grid points and
+  !> back by FFTs, and splits the hemispheres again. All that leaves each part doubled. The quadrature weights follow.
+  subroutine visit_grid(parts, grid)
+    type(part), intent(inout) :: parts(:)
+    type(gaussian_grid), intent(in) :: grid
+    real(wp), allocatable, target :: fourier(:)
+    real(jprd), allocatable, target :: zonal(:, :)
+    integer(jpib) :: at
+    integer :: i, j, w
+
+    do i = 1, size(parts)
+      associate (p => parts(i), weight => 2 * grid%weight)
+        allocate (fourier(size(p%fourier, kind=jpib)), zonal(p%rows / 2, size(weight)))
+        call hipCheck(hipMemcpy(fourier, p%fourier, hipMemcpyDefault))
+        call hipCheck(hipMemcpy(zonal, p%zonal_fourier, hipMemcpyDefault))
+        zonal = zonal * spread(weight, 1, size(zonal, 1))
+        do w = 1, grid%truncation
+          do j = 1, p%latitudes(w)
+            at = p%fourier_at(w) + (j - 1) * p%ld
+            associate (column => fourier(at + 1:at + p%rows))
+              column = column * real(weight(size(weight) - p%latitudes(w) + j), wp)
+            end associate
+          end do
+        end do
+        call hipCheck(hipMemcpy(p%fourier, fourier, hipMemcpyDefault))
+        call hipCheck(hipMemcpy(p%zonal_fourier, zonal, hipMemcpyDefault))
+        deallocate (fourier, zonal)
+      end associate
+    end do
+  end subroutine
+
+  !> Lays out one part, computes its Legendre functions and draws its coefficients. Degrees run up to T + 1.
+  subroutine set_up(p, grid, fields, parity)
+    type(part), intent(out) :: p
+    type(gaussian_grid), intent(in) :: grid
+    integer, intent(in) :: fields, parity
+    real(wp), allocatable, target :: table(:), spectral(:)
+    real(wp), pointer :: group(:, :)
+    real(jprd), allocatable :: zonal(:)
+    integer :: t, w
+
+    t = grid%truncation
+    p%rows = 2 * fields
+    p%ld = padded(p%rows)
+    p%degrees = [((t - w + 3 - parity) / 2, w = 1, t)]
+    p%latitudes = [(count(grid%reach >= w), w = 1, t)]
+    p%table_ld = padded(p%latitudes)
+    p%spectral_at = running_total(p%ld * int(padded(p%degrees), jpib))
+    p%fourier_at = running_total(p%ld * int(p%table_ld, jpib))
+    p%table_at = running_total(p%table_ld * int(padded(p%degrees), jpib))
+
+    allocate (table(p%table_at(t + 1)), spectral(p%spectral_at(t + 1)), source=0.0_wp)
+    do w = 1, t
+      group(1:p%table_ld(w), 1:p%degrees(w)) => table(p%table_at(w) + 1:)
+      group(:p%latitudes(w), :) = real(functions_of_part(w, grid%mu(t + 2 - p%latitudes(w):)), wp)
+      group(1:p%ld, 1:p%degrees(w)) => spectral(p%spectral_at(w) + 1:)
+      call random_number(group(:p%rows, :))
+      group(:p%rows, :) = 2 * group(:p%rows, :) - 1
+    end do
+    call hipCheck(hipMalloc(p%table, source=table))
+    call hipCheck(hipMalloc(p%spectral, source=spectral))
+    call hipCheck(hipMalloc(p%fourier, dims8=[p%fourier_at(t + 1)]))
+
+    call hipCheck(hipMalloc(p%zonal_table, source=functions_of_part(0, grid%mu)))
+    allocate (zonal(fields * size(p%zonal_table, 2)))
+    call random_number(zonal)
+    call hipCheck(hipMalloc(p%zonal_spectral, source=2 * zonal - 1))
+    call hipCheck(hipMalloc(p%zonal_fourier, fields * size(grid%mu)))
+
+  contains
+
+    function functions_of_part(wavenumber, mu) result(chosen)
+      integer, intent(in) :: wavenumber
+      real(jprd), intent(in) :: mu(:)
+      real(jprd), allocatable :: chosen(:, :)
+
+      associate (every => legendre_functions(wavenumber, t + 1, mu))
+        chosen = every(:, 1 + parity::2)
+      end associate
+    end function
+
+  end subroutine
+
+  subroutine tear_down(p)
+    type(part), intent(inout) :: p
+
+    call hipCheck(hipFree(p%spectral))
+    call hipCheck(hipFree(p%table))
+    call hipCheck(hipFree(p%fourier))
+    call hipCheck(hipFree(p%zonal_spectral))
+    call hipCheck(hipFree(p%zonal_table))
+    call hipCheck(hipFree(p%zonal_fourier))
+  end subroutine
+
+  !> A copy on the host of all the spectral coefficients of a part.
+  function coefficients(p)
+    type(part), intent(in) :: p
+    real(jprd), allocatable :: coefficients(:)
+    real(wp), allocatable, target :: waves(:)
+    real(jprd), allocatable, target :: zonal(:)
+
+    allocate (waves(size(p%spectral, kind=jpib)), zonal(size(p%zonal_spectral)))
+    call hipCheck(hipMemcpy(waves, p%spectral, hipMemcpyDefault))
+    call hipCheck(hipMemcpy(zonal, p%zonal_spectral, hipMemcpyDefault))
+    coefficients = [zonal, real(waves, jprd)]
+  end function
+
+  real(jprd) function flops(p)
+    type(part), intent(in) :: p
+    flops = p%rows * (2 * sum(real(p%degrees, jprd) * p%latitudes) + size(p%zonal_table))
+  end function
+
+  elemental integer(jpim) function padded(extent)
+    integer(jpim), intent(in) :: extent
+    padded = (extent + 7) / 8 * 8
+  end function
+
+  !> Where each of the blocks starts if they lie one after another, and then where the last one ends.
+  function running_total(sizes) result(starts)
+    integer(jpib), intent(in) :: sizes(:)
+    integer(jpib) :: starts(size(sizes) + 1)
+    integer :: i
+
+    starts(1) = 0
+    do i = 1, size(sizes)
+      starts(i + 1) = starts(i) + sizes(i)
+    end do
+  end function
