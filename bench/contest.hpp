@@ -1,0 +1,49 @@
+// Checks and times the contestants of each case, and reports.
+#pragma once
+
+#include <fstream>
+#include <regex>
+#include <sstream>
+
+#include "peers.hpp"
+
+namespace sheaf::bench {
+
+template <class... Parts>
+std::string joined(Parts... parts) {
+  std::ostringstream text;
+  (text << ... << parts);
+  return text.str();
+}
+
+struct Case {
+  std::string name;
+  double flops;
+  double bytes;  ///< Each input read once and each output written once.
+  Contestant sheaf;
+  Contestants peers;
+  std::function<void()> poison;
+  std::function<bool()> is_correct;
+  bool counts = true;  ///< Towards the mean.
+};
+
+class Contest {
+ public:
+  /// Runs the cases whose names match `only`. If `csv` names a file, it gets every contestant's time.
+  Contest(const std::string& only, const std::string& csv);
+
+  bool wants(const std::string& name) const { return std::regex_search(name, only_); }
+
+  void begin(const std::string& workload);
+  /// Throws if any contestant's result is wrong.
+  void run(const Case& each);
+  void end();
+
+ private:
+  std::regex only_;
+  std::ofstream csv_;
+  std::string workload_;
+  std::vector<double> ratios_;
+};
+
+}  // namespace sheaf::bench

@@ -1,0 +1,69 @@
+#include <rocblas/rocblas.h>
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <cstdio>
+
+#include "device.hpp"
+#include "workloads/workloads.hpp"
+
+namespace sheaf::bench {
+namespace {
+
+/// From a process that has not used Sheaf to the result of a 2 by 2 product.
+double first_product_milliseconds() {
+  const auto start = std::chrono::steady_clock::now();
+  const auto handle = make_handle(rocblas_create_handle, rocblas_destroy_handle);
+  const DeviceArray<float> data(std::vector<float>{1, 3, 2, 4, 5, 7, 6, 8, 0, 0, 0, 0});
+  const float one = 1;
+  ok(rocblas_sgemm(handle.get(), rocblas_operation_none, rocblas_operation_none, 2, 2, 2, &one, data.get(), 2,
+                   data.get() + 4, 2, &one, data.get() + 8, 2));
+  if (data.host().back() != 50) throw std::runtime_error("the first product is wrong");
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+void print_heading() {
+  const double first = first_product_milliseconds();
+  hipDeviceProp_t device;
+  ok(hipGetDeviceProperties(&device, 0));
+  std::printf("Sheaf %s on %s", sheaf_version(), device.name);
+  if (!on_gpu()) std::printf(", %s, %d threads", sheaf_instruction_set(), sheaf_threads());
+  std::printf("; the process's first product took %.2f ms\n", first);
+  for (const auto& [backend, describe] : Description::all()) {
+    if (backend == sheaf_backend()) std::printf("%s\n", describe().c_str());
+  }
+  std::printf("A ratio is the best peer's time over Sheaf's.\n");
+}
+
+}  // namespace
+}  // namespace sheaf::bench
+
+int main(int argc, char** argv) try {
+  using namespace sheaf::bench;
+  const std::vector<std::string> known{"legendre", "gemm", "thin", "asum", "spgemm"};
+  std::vector<std::string> chosen = known;
+  std::vector<std::string> matrices;
+  std::string only;
+  std::string csv;
+  CLI::App app("Times Sheaf beside the libraries that it is an alternative to", "sheaf-benchmark");
+  app.add_option("workloads", chosen, "The workloads to run; all by default")->check(CLI::IsMember(known));
+  app.add_option("--only", only, "Run only the cases whose names match this regular expression");
+  app.add_option("--csv", csv, "Write every contestant's time to this file");
+  app.add_option("--matrices", matrices, "Matrix Market files to square as well")->check(CLI::ExistingFile);
+  CLI11_PARSE(app, argc, argv);
+
+  Contest contest(only, csv);
+  print_heading();
+  for (const std::string& workload : chosen) {
+    contest.begin(workload);
+    if (workload == "legendre") legendre(contest);
+    if (workload == "gemm") batched_gemm(contest);
+    if (workload == "thin") thin_gemm(contest);
+    if (workload == "asum") batched_asum(contest);
+    if (workload == "spgemm") sparse_squares(contest, matrices);
+    contest.end();
+  }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "sheaf-benchmark: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,132 @@
+// The problems that the benchmark poses, and how a peer library enters the contest for them.
+// All arrays are in device memory, alpha is 1 and beta is 0.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace sheaf::bench {
+
+using Index = std::int64_t;
+
+/// `run` solves the problem and returns when it is solved.
+struct Contestant {
+  std::string name;
+  std::function<void()> run;
+};
+
+using Contestants = std::vector<Contestant>;
+
+/// One product; its offsets count elements from the start of the arrays.
+struct Product {
+  int m;
+  int n;
+  int k;
+  Index a;
+  int lda;
+  Index b;
+  int ldb;
+  Index c;
+  int ldc;
+};
+
+template <class T>
+struct Ragged {
+  bool transposes_b;
+  std::vector<Product> groups;
+  const T* a;
+  const T* b;
+  T* c;
+};
+
+/// Packed members, back to back.
+template <class T>
+struct Uniform {
+  int m;
+  int n;
+  int k;
+  int count;
+  const T* a;
+  const T* b;
+  T* c;
+
+  Product member(Index i) const { return {m, n, k, i * m * k, m, i * k * n, k, i * m * n, m}; }
+};
+
+/// Vectors of one length, back to back.
+struct Sums {
+  int n;
+  int count;
+  const float* x;
+  float* results;
+};
+
+struct CsrArrays {
+  int entries;
+  int* starts;
+  int* columns;
+  double* values;
+};
+
+/// C = A A, with sorted rows. C's arrays are allocated already.
+struct Square {
+  int rows;
+  CsrArrays a;
+  CsrArrays c;
+};
+
+/// A peer's source file defines one of these for each kind of problem that it can solve.
+template <class Problem>
+class Peer {
+ public:
+  using Enter = Contestants (*)(const Problem&);
+
+  Peer(const char* backend, Enter enter) { all().push_back({backend, enter}); }
+
+  static Contestants contestants(const std::string& backend, const Problem& problem) {
+    Contestants entered;
+    for (const Entry& entry : all()) {
+      if (entry.backend != backend) continue;
+      for (Contestant& contestant : entry.enter(problem)) entered.push_back(std::move(contestant));
+    }
+    return entered;
+  }
+
+ private:
+  struct Entry {
+    std::string backend;
+    Enter enter;
+  };
+
+  static std::vector<Entry>& all() {
+    static std::vector<Entry> entries;
+    return entries;
+  }
+};
+
+/// A peer's line in the report's heading, with its version.
+class Description {
+ public:
+  Description(const char* backend, std::string (*describe)()) { all().emplace(backend, describe); }
+
+  static std::multimap<std::string, std::string (*)()>& all() {
+    static std::multimap<std::string, std::string (*)()> descriptions;
+    return descriptions;
+  }
+};
+
+/// The one of two routines that suits T.
+template <class T, class ForFloat, class ForDouble>
+auto pick(ForFloat for_float, ForDouble for_double) {
+  if constexpr (std::is_same_v<T, float>) {
+    return for_float;
+  } else {
+    return for_double;
+  }
+}
+
+}  // namespace sheaf::bench

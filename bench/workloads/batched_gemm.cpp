@@ -1,0 +1,74 @@
+// Strided batches of small products, and shapes that are thin in some direction.
+#include <hipblas/hipblas.h>
+
+#include "workloads/product_check.hpp"
+#include "workloads/workloads.hpp"
+
+namespace sheaf::bench {
+namespace {
+
+struct Shape {
+  int m;
+  int n;
+  int k;
+};
+
+/// As many members as fill `mebibytes`, and at least one.
+template <class T>
+void run(Contest& contest, Shape shape, Index mebibytes) {
+  const Index size_a = Index{shape.m} * shape.k;
+  const Index size_b = Index{shape.k} * shape.n;
+  const Index size_c = Index{shape.m} * shape.n;
+  const Index bytes = (size_a + size_b + size_c) * Index{sizeof(T)};
+  const auto count = static_cast<int>(std::max<Index>(1, (mebibytes << 20) / bytes));
+  const std::string name = joined(count, " of ", shape.m, 'x', shape.n, 'x', shape.k, ' ', type_name<T>());
+  if (!contest.wants(name)) return;
+
+  const auto host_a = random_period<T>(1);
+  const auto host_b = random_period<T>(2);
+  const DeviceArray<T> a(count * size_a, host_a);
+  const DeviceArray<T> b(count * size_b, host_b);
+  const DeviceArray<T> c(count * size_c);
+  const Uniform<T> problem{shape.m, shape.n, shape.k, count, a.get(), b.get(), c.get()};
+  const auto handle = make_handle(hipblasCreate, hipblasDestroy);
+  const auto multiply = [&] {
+    const T one = 1;
+    const T zero = 0;
+    const auto routine = pick<T>(hipblasSgemmStridedBatched, hipblasDgemmStridedBatched);
+    ok(routine(handle.get(), HIPBLAS_OP_N, HIPBLAS_OP_N, shape.m, shape.n, shape.k, &one, a.get(), shape.m, size_a,
+               b.get(), shape.k, size_b, &zero, c.get(), shape.m, size_c, count));
+    finish();
+  };
+  const auto member = [&](Index index) { return problem.member(index); };
+  contest.run({.name = name,
+               .flops = 2.0 * count * shape.k * static_cast<double>(size_c),
+               .bytes = static_cast<double>(count * bytes),
+               .sheaf = {"Sheaf", multiply},
+               .peers = Peer<Uniform<T>>::contestants(sheaf_backend(), problem),
+               .poison = [&] { c.poison(); },
+               .is_correct = [&] { return products_are_correct(count, member, false, host_a, host_b, c.host()); }});
+}
+
+void run_both_types(Contest& contest, const std::vector<Shape>& shapes, Index mebibytes) {
+  for (const Shape& shape : shapes) {
+    run<double>(contest, shape, mebibytes);
+    run<float>(contest, shape, mebibytes);
+  }
+}
+
+}  // namespace
+
+void batched_gemm(Contest& contest) {
+  std::vector<Shape> shapes;
+  for (const int side : {4, 7, 11, 16, 20, 32, 40, 64, 128}) shapes.push_back({side, side, side});
+  shapes.insert(shapes.end(), {{8, 64, 8}, {35, 9, 35}});
+  if (!on_gpu()) run_both_types(contest, shapes, 4);
+  run_both_types(contest, shapes, on_gpu() ? 768 : 192);
+}
+
+void thin_gemm(Contest& contest) {
+  run_both_types(contest, {{2, 1, 8'000'000}}, 0);
+  run_both_types(contest, {{80, 800, 2}, {80, 2, 800}, {2, 2, 800}}, on_gpu() ? 768 : 192);
+}
+
+}  // namespace sheaf::bench

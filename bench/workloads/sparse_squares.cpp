@@ -1,0 +1,109 @@
+// A A in double with random values: counting and filling together, with sorted output.
+#include <hipsparse/hipsparse.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "device.hpp"
+#include "workloads/patterns.hpp"
+#include "workloads/workloads.hpp"
+
+namespace sheaf::bench {
+namespace {
+
+struct Expected {
+  Pattern pattern{{0}, {}};
+  std::vector<double> values;
+  std::vector<double> bounds;
+  double products = 0;
+};
+
+Expected square_on_host(const Pattern& a, const std::vector<double>& values) {
+  struct Sum {
+    long double value;
+    double magnitude;
+    int terms;
+  };
+  Expected c;
+  std::vector<int>& columns = c.pattern.columns;
+  std::vector<Sum> sums(a.rows());
+  for (int row = 0; row < a.rows(); ++row) {
+    for (int i = a.starts[row]; i < a.starts[row + 1]; ++i) {
+      for (int j = a.starts[a.columns[i]]; j < a.starts[a.columns[i] + 1]; ++j, ++c.products) {
+        Sum& sum = sums[a.columns[j]];
+        if (sum.terms++ == 0) columns.push_back(a.columns[j]);
+        sum.value += static_cast<long double>(values[i]) * values[j];
+        sum.magnitude += std::abs(values[i] * values[j]);
+      }
+    }
+    std::sort(columns.begin() + c.pattern.starts.back(), columns.end());
+    for (std::size_t i = c.pattern.starts.back(); i < columns.size(); ++i) {
+      const Sum sum = std::exchange(sums[columns[i]], {});
+      c.values.push_back(static_cast<double>(sum.value));
+      c.bounds.push_back((sum.terms + 2) * 0x1p-53 * sum.magnitude);
+    }
+    c.pattern.starts.push_back(static_cast<int>(columns.size()));
+  }
+  return c;
+}
+
+Contestant sheaf_contestant(const Square& problem) {
+  const std::shared_ptr handle = make_handle(hipsparseCreate, hipsparseDestroy);
+  const std::shared_ptr descriptor = make_handle(hipsparseCreateMatDescr, hipsparseDestroyMatDescr);
+  return {"Sheaf", [=] {
+            const auto& [n, a, c] = problem;
+            const auto plain = HIPSPARSE_OPERATION_NON_TRANSPOSE;
+            void* general = descriptor.get();
+            int entries = 0;
+            ok(hipsparseXcsrgemmNnz(handle.get(), plain, plain, n, n, n, general, a.entries, a.starts, a.columns,
+                                    general, a.entries, a.starts, a.columns, general, c.starts, &entries));
+            if (entries != c.entries) throw std::runtime_error("Sheaf's count of entries is wrong");
+            ok(hipsparseDcsrgemm(handle.get(), plain, plain, n, n, n, general, a.entries, a.values, a.starts, a.columns,
+                                 general, a.entries, a.values, a.starts, a.columns, general, c.values, c.starts,
+                                 c.columns));
+            finish();
+          }};
+}
+
+void run(Contest& contest, const std::string& name, const std::function<Pattern()>& make) {
+  if (!contest.wants(name)) return;
+  const Pattern a = make();
+  const DeviceArray<int> starts(a.starts);
+  const DeviceArray<int> columns(a.columns);
+  const DeviceArray<double> values(std::ssize(a.columns), random_period<double>(1));
+  const Expected expected = square_on_host(a, values.host());
+  const DeviceArray<int> c_starts(std::ssize(a.starts));
+  const DeviceArray<int> c_columns(std::ssize(expected.values));
+  const DeviceArray<double> c_values(std::ssize(expected.values));
+  const Square problem{a.rows(),
+                       {a.starts.back(), starts.get(), columns.get(), values.get()},
+                       {expected.pattern.starts.back(), c_starts.get(), c_columns.get(), c_values.get()}};
+  const auto is_correct = [&] {
+    const auto found = c_values.host();
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      if (!(std::abs(found[i] - expected.values[i]) <= expected.bounds[i])) return false;
+    }
+    return c_starts.host() == expected.pattern.starts && c_columns.host() == expected.pattern.columns;
+  };
+  contest.run({.name = name,
+               .flops = 2 * expected.products,
+               .bytes = 12.0 * problem.a.entries + 12.0 * problem.c.entries + 8.0 * problem.rows,
+               .sheaf = sheaf_contestant(problem),
+               .peers = Peer<Square>::contestants(sheaf_backend(), problem),
+               .poison = [&] { c_starts.poison(), c_columns.poison(), c_values.poison(); },
+               .is_correct = is_correct});
+}
+
+}  // namespace
+
+void sparse_squares(Contest& contest, const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    run(contest, std::filesystem::path(file).filename(), [&] { return read_pattern(file); });
+  }
+  run(contest, "5-point stencil 800^2", [] { return five_point_stencil(800); });
+  run(contest, "27-point stencil 48^3", [] { return twenty_seven_point_stencil(48); });
+  run(contest, "uniform graph 2^17", [] { return uniform_graph(17); });
+  run(contest, "R-MAT graph 2^14", [] { return rmat_graph(14); });
+}
+
+}  // namespace sheaf::bench
