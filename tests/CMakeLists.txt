@@ -1,0 +1,47 @@
+find_package(GTest REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+# The static reference BLAS, because the shared one is whichever implementation the system prefers.
+find_library(SHEAF_REFERENCE_BLAS NAMES libblas.a blas PATH_SUFFIXES blas REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(sheaf-tests ${sources})
+target_include_directories(sheaf-tests PRIVATE .)
+target_compile_options(sheaf-tests PRIVATE -O1)
+target_link_libraries(sheaf-tests PRIVATE sheaf GTest::gtest OpenMP::OpenMP_CXX ${SHEAF_REFERENCE_BLAS}
+                                          ${CMAKE_Fortran_IMPLICIT_LINK_LIBRARIES})
+target_link_directories(sheaf-tests PRIVATE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
+
+add_library(fortran-checks STATIC fortran/checks.f90)
+target_link_libraries(fortran-checks PUBLIC hicblas)
+set(fortran_tests blas hicblas memory sparse)
+foreach(name IN LISTS fortran_tests)
+  add_executable(fortran-${name}-test fortran/${name}_test.f90)
+  target_link_libraries(fortran-${name}-test PRIVATE fortran-checks)
+endforeach()
+
+# A test is skipped, with the reason, if this machine lacks its back end or instruction set.
+function(sheaf_test name environment)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/if-available $<TARGET_FILE:sheaf-command> ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+endfunction()
+
+foreach(backend cpu cuda)
+  set(environment SHEAF_BACKEND=${backend} SHEAF_CPU_ISA=auto)
+  sheaf_test(${backend}.suite "${environment}" $<TARGET_FILE:sheaf-tests>)
+  foreach(name IN LISTS fortran_tests)
+    sheaf_test(${backend}.fortran.${name} "${environment}" $<TARGET_FILE:fortran-${name}-test>)
+  endforeach()
+  sheaf_test(${backend}.examples "${environment}" ${Python3_EXECUTABLE} -B
+             ${CMAKE_CURRENT_SOURCE_DIR}/product/run.py ${PROJECT_BINARY_DIR} test_examples)
+endforeach()
+
+# The rest of the suite reaches no code that depends on the instruction set.
+foreach(set avx512 avx2 sse4 neon portable)
+  sheaf_test(cpu.${set} "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=${set}" $<TARGET_FILE:sheaf-tests>
+             --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*)
+endforeach()
+
+foreach(name command install)
+  add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/product/run.py
+                                ${PROJECT_BINARY_DIR} test_${name})
+endforeach()

@@ -1,0 +1,122 @@
+!> The typed allocations and copies of hipfort, and the rest of the runtime from Fortran.
+program memory_test
+  use checks
+  implicit none
+
+  call allocations()
+  call copies()
+  call other_types()
+  call streams_and_graphs()
+
+contains
+
+  subroutine allocations()
+    real(c_double), pointer :: v(:), x(:, :), y(:, :), seven(:, :, :, :, :, :, :)
+    real(c_double) :: host(3, 2)
+    integer :: i
+
+    host = reshape([(i, i = 1, 6)], shape(host))
+    call hipCheck(hipMalloc(seven, 1, 2, 1, 2, 1, 2, 3))
+    call expect(all(shape(seven) == [1, 2, 1, 2, 1, 2, 3]), 'lengths')
+    call hipCheck(hipFree(seven))
+    call expect(.not. associated(seven), 'hipFree nullifies')
+    call hipCheck(hipFree(seven, only_if_allocated=.true.))
+    call hipCheck(hipMalloc(x, 2_c_size_t, 5_c_size_t))
+    call expect(all(shape(x) == [2, 5]), 'wide lengths')
+    call hipCheck(hipMalloc(x, dims=[2, 3], lbounds=[0, -1]))
+    call expect(all(lbound(x) == [0, -1]) .and. all(ubound(x) == [1, 1]), 'dims and lbounds')
+    call hipCheck(hipMalloc(v, dims8=[4_c_int64_t], lbounds8=[5_c_int64_t]))
+    call expect(lbound(v, 1) == 5 .and. ubound(v, 1) == 8, 'dims8 and lbounds8')
+    call hipCheck(hipMalloc(v, 0))
+    call expect(size(v) == 0, 'an empty array')
+    call hipCheck(hipFree(v))
+
+    call hipCheck(hipMalloc(x, source=host(::2, :)))
+    call hipCheck(hipMalloc(y, dsource=x))
+    call expect(all(shape(y) == [2, 2]), 'the shape of dsource')
+    call expect_values(y, [1, 3, 4, 6], 'a section as source, then dsource')
+    call expect(hipMalloc(y, dsource=x(1:1, :)) == hipErrorInvalidValue, 'a section as dsource')
+    call expect(hipMalloc(seven, 9999, 9999, 9999, 9999, 9999, 9999, 9999) == hipErrorOutOfMemory, 'an overflowing size')
+
+    call hipCheck(hipHostMalloc(v, source=host(:, 2), flags=hipHostMallocDefault))
+    call expect(all(nint(v) == [4, 5, 6]), 'pinned memory')
+    call hipCheck(hipHostFree(v))
+    call hipCheck(hipMallocManaged(v, 3, hipMemAttachGlobal))
+    v = [7, 8, 9]
+    call expect_values(v, [7, 8, 9], 'managed memory')
+  end subroutine
+
+  subroutine copies()
+    real(c_double), pointer :: x(:, :)
+    real(c_double), target :: host(3, 2)
+    integer :: i
+
+    host = reshape([(i, i = 1, 6)], shape(host))
+    call hipCheck(hipMalloc(x, mold=host))
+    call hipCheck(hipMemcpy(x, host, hipMemcpyHostToDevice))
+    call expect_values(x, [1, 2, 3, 4, 5, 6], 'a whole array')
+    call hipCheck(hipMemcpy(dest=x(2, 1), src=host(1, 2), length=2_c_size_t, myKind=hipMemcpyHostToDevice))
+    call expect_values(x, [-1, 4, 5, -1], 'a length counts elements')
+    call hipCheck(hipMemcpy(c_loc(x), c_loc(host), sizeBytes=16_c_size_t, myKind=hipMemcpyHostToDevice))
+    call expect_values(x, [1, 2, -1], 'addresses count bytes')
+    call hipCheck(hipMemcpyAsync(x(:, 2), host(:, 1), hipMemcpyHostToDevice, c_null_ptr))
+    call hipCheck(hipMemcpyAsync(x, host, 1, hipMemcpyHostToDevice, c_null_ptr))
+    call expect_values(x, [1, -1, -1, 1, 2, 3], 'copies on a stream')
+    call hipCheck(hipMemcpy2D(x, 2, host, 3, 2, 2, hipMemcpyHostToDevice))
+    call expect_values(x, [1, 2, 4, 5, -1], 'pitches count elements')
+
+    call expect(hipMemcpy(x(:2, :), host(:2, :), hipMemcpyHostToDevice) == hipErrorInvalidValue, 'a section')
+    call expect(hipMemcpy(x, host, -1, hipMemcpyHostToDevice) == hipErrorInvalidValue, 'a negative length')
+    call expect(hipMemcpy(x, host(:, :1), hipMemcpyHostToDevice) == hipErrorInvalidValue, 'a short source')
+    call expect(sheaf_last_error() == 'hipMemcpy: src is smaller than dest', 'its sentence')
+  end subroutine
+
+  subroutine other_types()
+    logical(c_bool), pointer :: flags(:)
+    integer(c_int64_t), pointer :: wide(:)
+    complex(c_float_complex), pointer :: z
+    logical(c_bool) :: host_flags(3)
+    integer(c_int64_t) :: host_wide(2)
+    complex(c_float_complex) :: host_z
+
+    call hipCheck(hipMalloc(flags, source=logical([.true., .false., .true.], c_bool)))
+    call hipCheck(hipMalloc(wide, source=[1_c_int64_t, huge(1_c_int64_t)]))
+    call hipCheck(hipMalloc(z, source=(1., 2.)))
+    call hipCheck(hipMemcpy(host_flags, flags, hipMemcpyDeviceToHost))
+    call hipCheck(hipMemcpy(host_wide, wide, hipMemcpyDeviceToHost))
+    call hipCheck(hipMemcpy(host_z, z, hipMemcpyDeviceToHost))
+    call expect(all(logical(host_flags) .eqv. [.true., .false., .true.]), 'logicals')
+    call expect(host_wide(2) == huge(host_wide), 'wide integers')
+    call expect(nint(host_z%im) == 2, 'a complex scalar')
+    call hipCheck(hipFree(z))
+  end subroutine
+
+  subroutine streams_and_graphs()
+    type(c_ptr) :: stream, start, finish, graph, executable
+    type(hipDeviceProp_t) :: facts
+    real(c_double), pointer :: x(:)
+    real(c_float), target :: typed, by_address
+    integer(c_size_t) :: bytes
+
+    call hipCheck(hipGetDeviceProperties(facts, 0))
+    call hipCheck(hipDeviceTotalMem(bytes, 0))
+    call expect(c_sizeof(facts) == 792 .and. facts%totalGlobalMem == bytes .and. facts%managedMemory == 1, 'properties')
+
+    call hipCheck(hipMalloc(x, source=[1d0, 2d0]))
+    call hipCheck(hipStreamCreate(stream))
+    call hipCheck(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal))
+    call hipCheck(hipMemcpyAsync(x(2), x(1), hipMemcpyDeviceToDevice, stream))
+    call hipCheck(hipStreamEndCapture(stream, graph))
+    call hipCheck(hipGraphInstantiateWithFlags(executable, graph, 0_c_int64_t))
+    call hipCheck(hipEventCreate(start))
+    call hipCheck(hipEventCreate(finish))
+    call hipCheck(hipEventRecord(start, stream))
+    call hipCheck(hipGraphLaunch(executable, stream))
+    call hipCheck(hipEventRecord(finish, stream))
+    call expect_values(x, [1, 1], 'a replayed copy')
+    call hipCheck(hipEventElapsedTime(c_loc(by_address), start, myStop=finish))
+    call hipCheck(hipEventElapsedTime(typed, start, finish))
+    call expect(typed >= 0 .and. abs(typed - by_address) <= 0, 'a result by address or as a variable')
+  end subroutine
+
+end program memory_test

@@ -1,0 +1,224 @@
+// The values that GEMM computes.
+#include <cmath>
+
+#include "support/gemm_calls.hpp"
+
+namespace sheaf::test {
+namespace {
+
+template <class T>
+class Gemm : public testing::Test {};
+TYPED_TEST_SUITE(Gemm, Reals, );
+
+/// Between them these reach every kernel of both back ends, with edges in every direction.
+const std::vector<Shape> kinds_of_shape{{1, 1, 1},     {3, 4, 2},     {7, 7, 7},     {13, 16, 11},  {21, 30, 40},
+                                        {32, 32, 33},  {35, 9, 35},   {8, 64, 8},    {2, 301, 150}, {3, 2, 700},
+                                        {24, 200, 90}, {61, 70, 130}, {274, 91, 67}, {700, 3, 50},  {150, 270, 531},
+                                        {5, 6, 9001},  {2, 1, 40000}};
+
+template <class T>
+void check_random_shapes(int trials, int most_members, Shape largest) {
+  Random random(largest.m);
+  for (int trial = 0; trial < trials; ++trial) {
+    const Shape shape{random.integer(1, largest.m), random.integer(1, largest.n), random.integer(0, largest.k)};
+    const auto layout = random_layout<T>(random);
+    const Products<T> products(layout, std::vector(random.integer(1, most_members), shape), random);
+    ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << "trial " << trial;
+  }
+}
+
+TYPED_TEST(Gemm, TinyShapes) { check_random_shapes<TypeParam>(200, 70, {5, 5, 5}); }
+TYPED_TEST(Gemm, SmallShapes) { check_random_shapes<TypeParam>(500, 9, {50, 50, 70}); }
+TYPED_TEST(Gemm, MediumShapes) { check_random_shapes<TypeParam>(60, 2, {310, 310, 310}); }
+TYPED_TEST(Gemm, FewRows) { check_random_shapes<TypeParam>(100, 3, {9, 900, 300}); }
+TYPED_TEST(Gemm, FewColumns) { check_random_shapes<TypeParam>(60, 3, {900, 9, 300}); }
+TYPED_TEST(Gemm, DeepShapes) { check_random_shapes<TypeParam>(60, 3, {7, 7, 30000}); }
+
+TYPED_TEST(Gemm, EveryKindOfShapeWithEveryTranspose) {
+  Random random;
+  for (const Shape& shape : kinds_of_shape) {
+    for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
+      for (const int unit : {1, 8}) {
+        const Products<TypeParam> products({.op_a = ops[0],
+                                            .op_b = ops[1],
+                                            .alpha = -1.5,
+                                            .beta = unit == 1 ? 2.F : 0.F,
+                                            .ld_unit = unit,
+                                            .gap = unit},
+                                           {shape, shape}, random);
+        ASSERT_TRUE(products.match(multiply(products, random_call(random))));
+      }
+    }
+  }
+}
+
+TYPED_TEST(Gemm, SeveralCacheBlocksInEveryDirection) {
+  Random random;
+  for (const Shape shape : {Shape{4500, 40, 300}, Shape{60, 1500, 600}, Shape{2, 9000, 40}}) {
+    for (const char op : {'N', 'T'}) {
+      const Products<TypeParam> products({.op_a = op, .op_b = op, .beta = 1, .ld_extra = 1}, {shape}, random);
+      ASSERT_TRUE(products.match(multiply(products)));
+    }
+  }
+}
+
+TYPED_TEST(Gemm, ZeroAlphaOnTheDeviceLeavesInputsUnread) {
+  Random random;
+  for (const Shape& shape : kinds_of_shape) {
+    const Products<TypeParam> products({.alpha = 0, .beta = 3}, {shape, shape}, random);
+    ASSERT_TRUE(products.match(multiply(products, {.device_scalars = true})));
+  }
+}
+
+TYPED_TEST(Gemm, InfinityAndNanStayInTheirRowsAndColumns) {
+  using T = TypeParam;
+  Random random;
+  for (const Shape& shape : kinds_of_shape) {
+    for (const char op : {'N', 'T'}) {
+      Products<T> products({.op_b = op}, {shape, shape, shape}, random);
+      products.a[shape.m * shape.k - 1] = infinity<T>;
+      products.b[products.members[1].b.offset] = nan<T>;
+      products.a[products.members[2].a.offset] = 0;
+      products.b[products.members[2].b.offset] = -infinity<T>;
+      ASSERT_TRUE(products.match(multiply(products)));
+    }
+  }
+}
+
+TYPED_TEST(Gemm, TinyAndSubnormalValuesKeepTheirAccuracy) {
+  using T = TypeParam;
+  Random random;
+  for (const Shape& shape : kinds_of_shape) {
+    for (const int exponent : {20, 0, -10, -20}) {
+      Products<T> products({}, {shape}, random);
+      for (T& value : products.b) value = std::ldexp(value * std::numeric_limits<T>::min(), exponent);
+      for (T& value : products.a) value = std::ldexp(value, 60);
+      ASSERT_TRUE(products.match(multiply(products)));
+    }
+  }
+}
+
+TYPED_TEST(Gemm, ZeroBetaOverwritesNan) {
+  Random random;
+  Products<TypeParam> products({}, {{17, 5, 3}}, random);
+  std::ranges::fill(products.a, 1);
+  std::ranges::fill(products.b, 1);
+  EXPECT_EQ(std::ranges::count(multiply(products), 3), 17 * 5);
+}
+
+TYPED_TEST(Gemm, MoreMembersThanAGridDimensionHolds) {
+  constexpr int count = 65539;
+  Random random;
+  Products<TypeParam> products({}, std::vector(count, Shape{2, 2, 2}), random);
+  std::vector<TypeParam> expected;
+  products.a.clear();
+  products.b.clear();
+  for (int member = 1; member <= count; ++member) {
+    const auto scale = static_cast<TypeParam>(member);
+    products.a.insert(products.a.end(), {scale, 0, 0, scale});
+    products.b.insert(products.b.end(), {5, 7, 6, 8});
+    expected.insert(expected.end(), {5 * scale, 7 * scale, 6 * scale, 8 * scale});
+  }
+  for (const Form form : {Form::strided, Form::device_pointers, Form::host_pointers}) {
+    auto result = multiply(products, {.form = form});
+    result.pop_back();
+    EXPECT_EQ(result, expected);
+  }
+  for (const Shape shape : {Shape{5, 6, 5}, Shape{33, 2, 2}, Shape{1, 1, 130}}) {
+    const Products<TypeParam> others({}, std::vector(count, shape), random);
+    EXPECT_TRUE(others.match(multiply(others)));
+  }
+  const Products<TypeParam> wide({}, {{1, 64 * count, 1}}, random);
+  EXPECT_TRUE(wide.match(multiply(wide)));
+}
+
+TYPED_TEST(Gemm, ThinShapes) {
+  Random random;
+  Products<TypeParam> deep({}, {{2, 1, 8'000'000}}, random);
+  std::ranges::fill(deep.a, 1);
+  std::ranges::fill(deep.b, 2);
+  EXPECT_EQ(std::ranges::count(multiply(deep), 16'000'000), 2);
+  for (const Shape shape : {Shape{80, 800, 2}, Shape{80, 2, 800}, Shape{2, 2, 800}}) {
+    const Products<TypeParam> products({}, std::vector(9, shape), random);
+    EXPECT_TRUE(products.match(multiply(products)));
+  }
+}
+
+TYPED_TEST(Gemm, SameBitsOnEveryRunAndAtEveryAlignment) {
+  using T = TypeParam;
+  for (const Shape& shape : kinds_of_shape) {
+    const auto result = [&](int gap) {
+      Random random;
+      Products<T> products({.gap = gap}, {shape}, random);
+      std::ranges::copy(order_sensitive<T>(Index{shape.k} * shape.n), products.b.begin() + gap);
+      const auto c = multiply(products);
+      return std::vector<T>(c.begin() + gap, c.end() - gap - 1);
+    };
+    const auto first = result(0);
+    for (const int gap : {0, 1, 3}) EXPECT_EQ(result(gap), first);
+  }
+}
+
+TYPED_TEST(Gemm, ReplayUsesCapturedScalarsAndNewData) {
+  using T = TypeParam;
+  Random random;
+  const Stream stream;
+  const Blas handle;
+  ok(rocblas_set_stream(handle, stream));
+  for (const auto [m, n, k] : kinds_of_shape) {
+    const Products<T> before({.alpha = 2}, {{m, n, k}}, random);
+    const DeviceArray<T> a(before.a);
+    const DeviceArray<T> b(before.b);
+    const DeviceArray<T> c(before.c);
+    std::vector<T> scalars{2, 0};
+    const DeviceArray<T*> others{b.get(), c.get()};
+    const T* const on_host = a.get();
+    const Replay replay(stream, [&, m = m, n = n, k = k] {
+      ok(pick<T>(rocblas_sgemm_batched, rocblas_dgemm_batched)(handle, rocblas_operation_none, rocblas_operation_none,
+                                                               m, n, k, scalars.data(), &on_host, m, others.get(), k,
+                                                               &scalars[1], others.get() + 1, m, 1));
+    });
+    EXPECT_TRUE(std::isnan(c.host()[0])) << "capturing ran the product";
+    scalars = {nan<T>, nan<T>};
+    for (int turn = 0; turn < 2; ++turn) {
+      const Products<T> after({.alpha = 2}, {{m, n, k}}, random);
+      a.assign(after.a);
+      b.assign(after.b);
+      replay();
+      ASSERT_TRUE(after.match(c.host()));
+    }
+  }
+}
+
+TEST(GemmOffsets, ReachPast32Bits) {
+  constexpr Index far = (Index{1} << 31) + 8;
+  constexpr int side = 40;
+  float* probe = nullptr;
+  if (hipMalloc(&probe, (far + 9999) * sizeof(float)) != hipSuccess) GTEST_SKIP() << last_error();
+  ok(hipFree(probe));
+  const DeviceArray<float> all(far + 9999);  // Only the pages that are touched become real.
+  const Blas handle;
+  const float one = 1;
+  const float zero = 0;
+  const auto none = rocblas_operation_none;
+  for (const int n : {2, 9, side}) {
+    all.assign(std::vector<float>(3200, 1));
+    all.assign(std::vector<float>(3200, 2), far);
+    ok(rocblas_sgemm_strided_batched(handle, none, none, n, n, n, &one, all.get(), n, far, all.get() + 1600, n, far,
+                                     &zero, all.get() + 3200, n, far, 2));
+    EXPECT_EQ(all.host(far + 3200, Index{n} * n), std::vector<float>(Index{n} * n, static_cast<float>(4 * n)));
+
+    // The same distance as two steps of a leading dimension.
+    const int ld = far / 2;
+    all.assign(std::vector<float>(3200, 4), ld);
+    ok(rocblas_sgemm(handle, none, none, n, 3, 3, &one, all.get(), ld, all.get() + 1600, ld, &zero, all.get() + 3200,
+                     ld));
+    EXPECT_EQ(all.host(far + 3200, n), std::vector<float>(n, (1 + 4 + 2) * 2));
+  }
+  float sum = 0;
+  ok(rocblas_sasum(handle, 3, all.get(), far / 2, &sum));
+  EXPECT_EQ(sum, 1 + 4 + 2);
+}
+
+}  // namespace
+}  // namespace sheaf::test

@@ -1,0 +1,82 @@
+// Results do not depend on the number of threads, or on which threads make the calls.
+#include <omp.h>
+#include <sheaf/hicblas.h>
+
+#include <cstring>
+
+#include "support/gemm_calls.hpp"
+#include "support/sparse.hpp"
+
+namespace sheaf::test {
+namespace {
+
+/// `compute` returns a vector, which may hold NaN.
+template <class Compute>
+void expect_same_bits_with_any_threads(Compute compute) {
+  const int original = omp_get_max_threads();
+  omp_set_num_threads(1);
+  const auto expected = compute();
+  const auto is_same = [&](const auto& found) {
+    return std::memcmp(found.data(), expected.data(), expected.size() * sizeof expected[0]) == 0;
+  };
+  for (const int threads : {2, 3, 16}) {
+    omp_set_num_threads(threads);
+    EXPECT_EQ(sheaf_threads(), threads);
+    EXPECT_TRUE(is_same(compute())) << threads << " threads";
+  }
+  omp_set_num_threads(original);
+
+  int failures = 0;
+#pragma omp parallel num_threads(3) reduction(+ : failures)
+  failures += is_same(compute()) && sheaf_threads() == 1 ? 0 : 1;
+  EXPECT_EQ(failures, 0) << "from inside a parallel region";
+}
+
+TEST(Threads, Gemm) {
+  Random random;
+  for (const Shape shape : {Shape{243, 301, 600}, Shape{2, 3000, 300}, Shape{3000, 3, 300}, Shape{3, 5, 100'000}}) {
+    for (const char op : {'N', 'T'}) {
+      const Products<float> products({.op_b = op, .alpha = 0.3F, .beta = 0.7F}, {shape}, random);
+      expect_same_bits_with_any_threads([&] { return multiply(products); });
+    }
+  }
+  const Products<double> batch({}, std::vector(500, Shape{20, 20, 20}), random);
+  expect_same_bits_with_any_threads([&] { return multiply(batch); });
+}
+
+TEST(Threads, GroupedGemm) {
+  const DeviceArray<double> data(Random().reals<double>(1 << 17));
+  const std::vector<int> n{300, 40, 9};
+  const std::vector<int> k{400, 300, 200};
+  const std::vector<Index> in{0, 5, 11};
+  const std::vector<Index> out{0, 30'000, 34'000};
+  expect_same_bits_with_any_threads([&] {
+    const DeviceArray<double> c(34'900);
+    const std::size_t stream = 0;
+    hipblas_dgemm_wrapper_grouped(3, 3, 'N', 'N', 100, n.data(), k.data(), 0.3, data.get(), 100, in.data(), data.get(),
+                                  k.data(), in.data(), 0, c.get(), 100, out.data(), 3, &stream, nullptr);
+    return c.host();
+  });
+}
+
+TEST(Threads, Asum) {
+  const DeviceArray<float> x(Random().reals<float>(1 << 20));
+  for (const int count : {1, 3, 5000}) {
+    expect_same_bits_with_any_threads([&] {
+      std::vector<float> sums(count);
+      const int n = (1 << 20) / count;
+      ok(rocblas_sasum_strided_batched(Blas(), n, x.get(), 1, n, count, sums.data()));
+      return sums;
+    });
+  }
+}
+
+TEST(Threads, Csrgemm) {
+  Random random;
+  const auto a = random_csr<double>(
+      700, 700, [&] { return random.integer(0, 60); }, random);
+  expect_same_bits_with_any_threads([&] { return SparseProduct(a, a).result().values; });
+}
+
+}  // namespace
+}  // namespace sheaf::test
