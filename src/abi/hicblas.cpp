@@ -49,14 +49,7 @@ bool fits(const GroupedPlan& plan, const GroupedShape& shape) {
 
 class PlanCache {
  public:
-  struct Key {
-    int resolution;
-    int call_site;
-    int m;
-    std::size_t element_size;
-
-    auto operator<=>(const Key&) const = default;
-  };
+  using Key = std::tuple<int, int, int, std::size_t>;  ///< The resolution, the call site, m, and the element size.
 
   std::shared_ptr<const GroupedPlan> find(const Key& key, const GroupedShape& shape) {
     const std::scoped_lock lock(mutex_);
@@ -67,7 +60,7 @@ class PlanCache {
 
   void forget(int resolution) {
     const std::scoped_lock lock(mutex_);
-    std::erase_if(plans_, [&](const auto& entry) { return entry.first.resolution == resolution; });
+    std::erase_if(plans_, [&](const auto& entry) { return std::get<0>(entry.first) == resolution; });
   }
 
  private:

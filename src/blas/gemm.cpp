@@ -14,7 +14,7 @@ Index slices_of_k(const Gemm<T>& problem) {
   constexpr Index few_tiles = 64;     // More than these keep a device busy as they are.
   constexpr Index most_tasks = 1024;  // Several for each of a GPU's processors; also bounds the scratch memory.
   constexpr Index least_depth = 1024;
-  if (problem.k < 4 * least_depth || problem.count > few_tiles) return 1;
+  if (problem.k < 4 * least_depth || problem.count > few_tiles || std::max(problem.m, problem.n) <= thin_side) return 1;
   const Index tiles = ceil_div(problem.m, tile) * ceil_div(problem.n, tile) * problem.count;
   return tiles > few_tiles ? 1 : std::min(problem.k / least_depth, most_tasks / tiles);
 }

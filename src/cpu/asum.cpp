@@ -16,7 +16,7 @@ namespace sheaf::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class R>
-R sum_of_magnitudes(const R* x, Index n) {
+HWY_INLINE R sum_of_block(const R* x, Index n) {
   const hn::ScalableTag<R> d;
   constexpr auto lanes = static_cast<Index>(hn::MaxLanes(d));
   if (n < lanes) {
@@ -38,6 +38,15 @@ R sum_of_magnitudes(const R* x, Index n) {
     sums[1] = hn::Add(sums[1], hn::IfThenZeroElse(counted, hn::Abs(hn::LoadU(d, x + n - lanes))));
   }
   return hn::GetLane(hn::SumOfLanes(d, hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]))));
+}
+
+/// However few lanes there are, each adds a bounded number of terms in the working precision.
+template <class R>
+double sum_of_magnitudes(const R* x, Index n) {
+  constexpr auto block = static_cast<Index>(512 * hn::MaxLanes(hn::ScalableTag<R>()));
+  double sum = 0;
+  for (Index i = 0; i < n; i += block) sum += sum_of_block(x + i, std::min(block, n - i));
+  return sum;
 }
 
 }  // namespace sheaf::cpu::HWY_NAMESPACE

@@ -8,7 +8,7 @@
 namespace sheaf::cpu {
 
 /// Members are cut into chunks of this many elements, whose results are added in order. A fixed length keeps the bits
-/// independent of the threads, and a short one keeps float sums accurate.
+/// independent of the threads.
 inline constexpr Index reduction_chunk = 8192;
 
 /// For each member, calls `store(member, total)`, where the total adds up `part(member, begin, end)` over its chunks.

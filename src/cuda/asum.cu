@@ -4,19 +4,20 @@
 namespace sheaf::cuda {
 namespace {
 
-template <class T>
+/// Knowing that the increment is 1 makes the distances part of the load instructions.
+template <class T, bool Contiguous>
 struct Magnitudes {
   using Total = Real<T>;
 
   Vectors<const T> x;
 
-  __device__ auto of(Index member) const {
-    return [first = x.batch[member], inc = x.inc](Index i) {
-      const T value = first[i * inc];
+  __device__ auto from(Index member, Index first) const {
+    const Index inc = Contiguous ? 1 : x.inc;
+    return [start = x.batch[member] + first * inc, inc](int i) {
       if constexpr (is_complex<T>) {
-        return fabs(value.re) + fabs(value.im);
+        return fabs(__ldg(&start[i * inc].re)) + fabs(__ldg(&start[i * inc].im));
       } else {
-        return fabs(value);
+        return fabs(__ldg(&start[i * inc]));
       }
     };
   }
@@ -26,7 +27,9 @@ struct Magnitudes {
 
 template <class T>
 void run(const Asum<T>& problem, Stream stream) {
-  reduce(Magnitudes<T>{problem.x}, PartialSums<Real<T>>{problem.results, 1}, problem.n, problem.count, stream);
+  const PartialSums<Real<T>> results{problem.results, 1};
+  if (problem.x.inc == 1) return reduce(Magnitudes<T, true>{problem.x}, results, problem.n, problem.count, stream);
+  reduce(Magnitudes<T, false>{problem.x}, results, problem.n, problem.count, stream);
 }
 
 template void run(const Asum<float>&, Stream);

@@ -56,8 +56,7 @@ void require_usable_gpu() {
           ", and Sheaf was built with CUDA ", CUDART_VERSION / 1000);
   const int count = devices().count();
   for (int device = 0; device < count; ++device) {
-    int major = 0;
-    check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
+    const int major = attribute(cudaDevAttrComputeCapabilityMajor, device);
     require(major >= 8, Fault::no_device, "GPU ", device, " has compute capability ", major,
             ".x, and Sheaf needs 8.0 or later (CUDA_VISIBLE_DEVICES can hide it)");
   }

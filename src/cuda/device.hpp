@@ -20,6 +20,12 @@ Streams& streams();
 /// Throws the Error that matches a CUDA failure.
 void check(cudaError_t status);
 
+inline int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device));
+  return value;
+}
+
 inline cudaStream_t native(Stream stream) { return reinterpret_cast<cudaStream_t>(stream); }
 
 template <class T>
@@ -45,6 +51,7 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
 
   const Index serial;  ///< Differs between devices, and before and after a reset.
   const int processors;
+  const bool overlaps_siblings;  ///< Only the code for Hopper has the instructions.
   cudaMemPool_t scratch_pool = nullptr;
 
  private:

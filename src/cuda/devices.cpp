@@ -33,11 +33,6 @@ class CudaDevices final : public Devices {
   DeviceProperties properties(int device) override {
     cudaDeviceProp facts{};
     check(cudaGetDeviceProperties(&facts, device));
-    const auto attribute = [&](cudaDeviceAttr which) {
-      int value = 0;
-      check(cudaDeviceGetAttribute(&value, which, device));
-      return value;
-    };
     return {.name = facts.name,
             .architecture = sentence("sm_", facts.major, facts.minor),
             .memory = facts.totalGlobalMem,
@@ -46,8 +41,8 @@ class CudaDevices final : public Devices {
             .major = facts.major,
             .minor = facts.minor,
             .processors = facts.multiProcessorCount,
-            .clock_khz = attribute(cudaDevAttrClockRate),
-            .memory_clock_khz = attribute(cudaDevAttrMemoryClockRate),
+            .clock_khz = attribute(cudaDevAttrClockRate, device),
+            .memory_clock_khz = attribute(cudaDevAttrMemoryClockRate, device),
             .memory_bus_bits = facts.memoryBusWidth,
             .l2_bytes = facts.l2CacheSize,
             .warp_size = facts.warpSize,

@@ -36,12 +36,6 @@ Shared& shared() {
   return state;
 }
 
-int processors_of(int device) {
-  int count = 0;
-  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
-  return count;
-}
-
 void adopt_orphan(void* owned) {
   const std::scoped_lock lock(shared().orphans_mutex);
   shared().orphans.emplace_back(static_cast<Owned*>(owned));
@@ -65,7 +59,10 @@ void Gpu::forget_current() {
   }
 }
 
-Gpu::Gpu(int device, Index number) : serial(number), processors(processors_of(device)) {
+Gpu::Gpu(int device, Index number)
+    : serial(number),
+      processors(attribute(cudaDevAttrMultiProcessorCount, device)),
+      overlaps_siblings(attribute(cudaDevAttrComputeCapabilityMajor, device) == 9) {
   const OutsideCapture outside;
   check(cudaStreamCreateWithFlags(&upload_stream_, cudaStreamNonBlocking));
   // A pool of our own, which keeps some memory between calls, leaves the settings of the program's pool alone.

@@ -18,6 +18,19 @@ struct Launch {
   int threads;
   Stream stream;
   std::size_t shared_bytes = 0;
+  /// The kernel may start before the previous one has ended. Both must hold a Sibling.
+  bool is_later_sibling = false;
+};
+
+/// Lets consecutive kernels that are independent of each other run side by side, on GPUs that can. What comes after
+/// them still waits for all, because none ends before its predecessor.
+struct Sibling {
+#if __CUDA_ARCH__ >= 900
+  __device__ Sibling() { asm volatile("griddepcontrol.launch_dependents;"); }
+  __device__ ~Sibling() {
+    if (blockIdx.x == 0) asm volatile("griddepcontrol.wait;");
+  }
+#endif
 };
 
 template <class... Parameters, class... Arguments>
@@ -28,9 +41,16 @@ void launch(void (*kernel)(Parameters...), const Launch& shape, const Arguments&
   if (shape.shared_bytes > always_allowed) {
     Gpu::current().allow_shared_memory(reinterpret_cast<const void*>(kernel), shape.shared_bytes);
   }
-  kernel<<<static_cast<unsigned>(shape.blocks), shape.threads, shape.shared_bytes, native(shape.stream)>>>(
-      arguments...);
-  check(cudaGetLastError());
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{static_cast<unsigned>(shape.blocks),
+                                  static_cast<unsigned>(shape.threads),
+                                  shape.shared_bytes,
+                                  native(shape.stream),
+                                  &overlap,
+                                  shape.is_later_sibling && Gpu::current().overlaps_siblings ? 1U : 0U};
+  check(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
 __device__ inline int lane_index() { return static_cast<int>(threadIdx.x) % warp_size; }

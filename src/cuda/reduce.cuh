@@ -1,14 +1,15 @@
 // A batch of sums of equal length.
 //
-// A `Terms` has a type `Total`, and `of(member)`, which gives a function from a position to its term. A `Sink` is
-// called with a member and its total. The order of the additions depends on the length alone: all loads are scalar,
-// which with eight in flight for each lane is enough to saturate the memory.
+// A `Terms` has a type `Total`, and `from(member, first)`, which gives a function from a further distance to the term
+// there. A `Sink` is called with a member and its total. The order of the additions depends on the sizes alone: all
+// loads are scalar, and enough of them are in flight to saturate the memory at any alignment.
 #pragma once
 
 #include "cuda/launch.cuh"
 
 namespace sheaf::cuda {
 
+/// Sums in memory, as terms and as a sink.
 template <class T>
 struct PartialSums {
   using Total = T;
@@ -16,61 +17,68 @@ struct PartialSums {
   T* values;
   Index per_member;
 
-  __device__ auto of(Index member) const {
-    return [first = values + member * per_member](Index i) { return first[i]; };
+  __device__ auto from(Index member, Index first) const {
+    return [start = values + member * per_member + first](int i) { return start[i]; };
   }
   __device__ void operator()(Index chunk, T total) const { values[chunk] = total; }
 };
 
 /// A group of lanes sums one chunk of one member.
 struct Chunking {
-  static constexpr Index most_terms = 4096;
-
   Index n;
+  Index size;
   Index per_member;
   Index total;
-  int lane_bits;
 };
 
-template <class Terms, class Sink>
+template <int Lanes, class Terms, class Sink>
 __global__ void __launch_bounds__(256) sum_chunks(Terms terms, Sink sink, Chunking chunking) {
   using Total = typename Terms::Total;
-  constexpr int in_flight = sizeof(Total) <= 16 ? 8 : 2;
-  const int lanes = 1 << chunking.lane_bits;
-  const int lane = lane_index() & (lanes - 1);
-  const Index chunk = thread_index() >> chunking.lane_bits;
+  constexpr int in_flight = sizeof(Total) <= 4 && Lanes > 4 ? 16 : sizeof(Total) <= 32 ? 8 : 2;
+  const int lane = lane_index() % Lanes;
+  const Index chunk = thread_index() / Lanes;
 
   Total total{};
   if (chunk < chunking.total) {
     const Index member = chunking.per_member == 1 ? chunk : chunk / chunking.per_member;
-    const Index first = (chunk - member * chunking.per_member) * Chunking::most_terms;
-    const int size = static_cast<int>(min(Chunking::most_terms, chunking.n - first));
-    const auto term = terms.of(member);
-    for (int i = lane; i < size; i += in_flight * lanes) {
-      Total loaded[in_flight];
+    const Index first = (chunk - member * chunking.per_member) * chunking.size;
+    const int size = static_cast<int>(min(chunking.size, chunking.n - first));
+    for (int i = lane; i < size; i += in_flight * Lanes) {
+      const auto term = terms.from(member, first + i);
+      Total loaded[in_flight] = {};
 #pragma unroll
-      for (int j = 0; j < in_flight; ++j) loaded[j] = i + j * lanes < size ? term(first + i + j * lanes) : Total{};
+      for (int j = 0; j < in_flight; ++j) {
+        if (j * Lanes < size - i) loaded[j] = term(j * Lanes);
+      }
 #pragma unroll
       for (const Total& each : loaded) total += each;
     }
   }
-  total = sum_over_lanes(total, lanes);
+  total = sum_over_lanes(total, Lanes);
   if (lane == 0 && chunk < chunking.total) sink(chunk, total);
 }
 
 template <class Terms, class Sink>
-void reduce(const Terms& terms, const Sink& sink, Index n, Index count, Stream stream) {
-  constexpr int threads = 256;
-  Chunking chunking{n, ceil_div(n, Chunking::most_terms), 0, 0};
-  chunking.total = chunking.per_member * count;
-  while (chunking.lane_bits < 5 && n > Index{8} << chunking.lane_bits) ++chunking.lane_bits;
-  const Launch shape{ceil_div(chunking.total << chunking.lane_bits, threads), threads, stream};
-  if (chunking.per_member == 1) return launch(sum_chunks<Terms, Sink>, shape, terms, sink, chunking);
+void launch_chunks(const Terms& terms, const Sink& sink, const Chunking& chunking, Stream stream) {
+  const auto with = [&](auto kernel, int lanes) {
+    constexpr int threads = 256;
+    launch(kernel, {ceil_div(chunking.total * lanes, threads), threads, stream}, terms, sink, chunking);
+  };
+  if (chunking.n <= 32) return with(sum_chunks<4, Terms, Sink>, 4);
+  if (chunking.n <= 256) return with(sum_chunks<8, Terms, Sink>, 8);
+  with(sum_chunks<warp_size, Terms, Sink>, warp_size);
+}
 
-  using Partial = PartialSums<typename Terms::Total>;
+template <class Terms, class Sink>
+void reduce(const Terms& terms, const Sink& sink, Index n, Index count, Stream stream) {
+  // Short chunks keep a GPU busy when there are few members, and long ones save a second pass when there are many.
+  const Index size = n <= 2048 || n * count >= 1 << 25 ? 4096 : 1024;
+  const Chunking chunking{n, size, ceil_div(n, size), ceil_div(n, size) * count};
+  if (chunking.per_member == 1) return launch_chunks(terms, sink, chunking, stream);
+
   const auto storage = scratch<typename Terms::Total>(stream, chunking.total);
-  const Partial partial{storage.data(), chunking.per_member};
-  launch(sum_chunks<Terms, Partial>, shape, terms, partial, chunking);
+  const PartialSums<typename Terms::Total> partial{storage.data(), chunking.per_member};
+  launch_chunks(terms, partial, chunking, stream);
   reduce(partial, sink, chunking.per_member, count, stream);
 }
 

@@ -24,8 +24,14 @@ template <class T>
 SHEAF_PORTABLE void element(const AddTerms<T>& problem, Position at) {
   const Index size = problem.m * problem.n;
   const Index first = at.member * size + at.column * problem.m + at.row;
+  const auto term = [&](Index index) { return problem.packed[first + index * problem.count * size]; };
+  constexpr int in_flight = 16;  // There may be few elements and a thousand terms, so loads must overlap.
   T sum{};
-  for (Index term = 0; term < problem.terms; ++term) sum += problem.packed[first + term * problem.count * size];
+  Index done = 0;
+  for (; done + in_flight <= problem.terms; done += in_flight) {
+    for (int i = 0; i < in_flight; ++i) sum += term(done + i);
+  }
+  for (; done < problem.terms; ++done) sum += term(done);
   update(problem.c.member(at.member)(at.row, at.column), sum, problem.beta.get());
 }
 

@@ -31,6 +31,10 @@ struct Gemm {
   auto batches() { return std::tie(a.batch, b.batch, c.batch); }
 };
 
+/// A kernel treats a Gemm whose m and n are at most this as a reduction over k, and spreads that over the device
+/// itself.
+inline constexpr int thin_side = 4;
+
 /// C = (the sum of `terms` packed m by n matrices) + beta C for each member. With no terms it scales C.
 template <class T>
 struct AddTerms {

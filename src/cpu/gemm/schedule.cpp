@@ -1,11 +1,13 @@
 // Cuts batched and grouped products into blocks, and spreads those over threads. Blocks share nothing, so there is no
 // barrier but the last.
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <vector>
 
 #include "cpu/gemm/block.hpp"
 #include "cpu/kernels.hpp"
+#include "cpu/reduce.hpp"
 
 namespace sheaf::cpu {
 namespace {
@@ -47,6 +49,37 @@ class Grid {
   Index width_;
 };
 
+template <class T>
+struct ThinSums {
+  std::array<T, thin_side * thin_side> values;
+
+  ThinSums& operator+=(const ThinSums& other) {
+    std::ranges::transform(values, other.values, values.begin(), std::plus{});
+    return *this;
+  }
+};
+
+template <class T>
+void multiply_thin(const Gemm<T>& problem, BlockMultiplier<T> multiply) {
+  const auto chunk = [&](Index member, Index begin, Index end) {
+    ThinSums<T> sums{};
+    Gemm<T> part = problem;
+    part.k = end - begin;
+    part.a.batch = strided(&problem.a.member(member, problem.op_a)(0, begin));
+    part.b.batch = strided(&problem.b.member(member, problem.op_b)(begin, 0));
+    part.beta = {};
+    part.c = {strided(sums.values.data()), thin_side};
+    multiply(part, {{0, 1}, {0, part.m}, {0, part.n}});
+    return sums;
+  };
+  reduce(problem.k, problem.count, chunk, [&](Index member, const ThinSums<T>& sums) {
+    const Matrix<const T> total = column_major(sums.values.data(), thin_side);
+    for (Index j = 0; j < problem.n; ++j) {
+      for (Index i = 0; i < problem.m; ++i) update(problem.c.member(member)(i, j), total(i, j), problem.beta.value);
+    }
+  });
+}
+
 struct GroupedSchedule {
   int team;
   std::vector<Block> blocks;  ///< Longest first. A block's member is its group.
@@ -69,19 +102,16 @@ GroupedSchedule schedule(const std::vector<GemmGroup>& groups) {
   return made;
 }
 
-}  // namespace
-
+/// The scalars are values.
 template <class T>
-void run(const Gemm<T>& given) {
-  Gemm<T> problem = given;
-  problem.alpha = Scalar<T>::of(given.alpha.get());
-  problem.beta = Scalar<T>::of(given.beta.get());
+void multiply_batch(const Gemm<T>& problem) {
   const Index m = problem.m;
   const Index n = problem.n;
   const Index count = problem.count;
   if (problem.alpha.known_to_be(0)) return run(AddTerms<T>{m, n, 0, nullptr, problem.beta, problem.c, count});
 
   const BlockMultiplier<T> multiply = block_multiplier<T>();
+  if (std::max(m, n) <= thin_side && problem.k > reduction_chunk) return multiply_thin(problem, multiply);
   const double each = cost(m, n, problem.k);
   const int team = team_for(each * static_cast<double>(count), cost_per_thread);
   if (team == 1 || count >= team * jobs_per_thread) {
@@ -93,6 +123,16 @@ void run(const Gemm<T>& given) {
   const Grid grid(m, n, team / std::gcd<Index>(team, count));
   parallel_jobs(team, count * grid.size(),
                 [&](Index job) { multiply(problem, grid.block(job / grid.size(), job % grid.size())); });
+}
+
+}  // namespace
+
+template <class T>
+void run(const Gemm<T>& problem) {
+  Gemm<T> known = problem;
+  known.alpha = Scalar<T>::of(problem.alpha.get());
+  known.beta = Scalar<T>::of(problem.beta.get());
+  multiply_batch(known);
 }
 
 template <class T>

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "core/scalar.hpp"
 #include "cuda/gemm/instructions.cuh"
 
 namespace sheaf::cuda {
@@ -24,25 +23,42 @@ struct Output {
   T alpha;
   T beta;
 
-  /// Stores the fragment whose first element is at (top, left), as far as it lies inside.
-  __device__ void store(const Fragment& fragment, int top, int left) const {
+  /// Stores a warp's fragments as far as they lie inside. They start at (top, left), and `column_step` columns apart.
+  template <int Across, int Down>
+  __device__ void store(const Fragment (&fragments)[Across][Down], int top, int left, int column_step) const {
     struct alignas(2 * sizeof(T)) Pair {
       T values[2];
     };
     const int row = top + 2 * Fragment::t();
-    const bool as_pair = row + 1 < rows && beta == 0 && columns_are_aligned<sizeof(Pair)>(c, ldc);
+    const auto for_pairs = [&](auto write) {
 #pragma unroll
-    for (int half = 0; half < 2; ++half) {
-      const int column = left + Fragment::g() + 8 * half;
-      if (column >= columns) continue;
-      T* out = c + column * ldc + row;
-      const Pair pair{{static_cast<T>(alpha * fragment.sums[half][0]), static_cast<T>(alpha * fragment.sums[half][1])}};
-      if (as_pair) {
-        *reinterpret_cast<Pair*>(out) = pair;
-      } else {
-        if (row < rows) update(out[0], pair.values[0], beta);
-        if (row + 1 < rows) update(out[1], pair.values[1], beta);
+      for (int j = 0; j < 2 * Across; ++j) {
+        const int column = left + j / 2 * column_step + j % 2 * 8 + Fragment::g();
+        const int room = column < columns ? rows - row : 0;
+        T* out = c + column * ldc + row;
+#pragma unroll
+        for (int i = 0; i < Down; ++i) {
+          const double(&sums)[2] = fragments[j / 2][i].sums[j % 2];
+          const Pair pair{{static_cast<T>(alpha * sums[0]), static_cast<T>(alpha * sums[1])}};
+          write(out + i * Fragment::rows, pair, room - i * Fragment::rows);
+        }
       }
+    };
+    // Three loops without branches are much shorter to run than one with.
+    if (beta != 0) {
+      for_pairs([&](T* out, Pair pair, int room) {
+        if (room > 0) out[0] = pair.values[0] + beta * out[0];
+        if (room > 1) out[1] = pair.values[1] + beta * out[1];
+      });
+    } else if (rows % 2 == 0 && columns_are_aligned<sizeof(Pair)>(c, ldc)) {
+      for_pairs([](T* out, Pair pair, int room) {
+        if (room > 0) *reinterpret_cast<Pair*>(out) = pair;
+      });
+    } else {
+      for_pairs([](T* out, Pair pair, int room) {
+        if (room > 0) out[0] = pair.values[0];
+        if (room > 1) out[1] = pair.values[1];
+      });
     }
   }
 };

@@ -45,47 +45,70 @@ __global__ void __launch_bounds__(small_kernel_threads) multiply_tiny(const __gr
   }
 }
 
-/// A warp computes a member of up to `Down` by `Across` fragments, `Steps` fragments deep at a time.
-template <class T, int Down, int Across, int Steps>
+/// A warp computes `Members` members of up to `Down` by `Across` fragments, `Steps` fragments deep at a time.
+/// Offsets inside a member must fit an int.
+template <class T, int Down, int Across, int Steps, int Members>
 __global__ void __launch_bounds__(small_kernel_threads) multiply_by_warps(const __grid_constant__ Gemm<T> problem) {
-  const Index member = thread_index() / warp_size;
-  if (member >= problem.count) return;
-  const Output<T> output{problem.c.batch[member],     problem.c.ld,        static_cast<int>(problem.m),
-                         static_cast<int>(problem.n), problem.alpha.get(), problem.beta.get()};
+  const Index first = thread_index() / warp_size * Members;
+  if (first >= problem.count) return;
+  const auto members = static_cast<int>(min(Index{Members}, problem.count - first));
+  Output<T> output{
+      nullptr,           problem.c.ld, static_cast<int>(problem.m), static_cast<int>(problem.n), problem.alpha.get(),
+      problem.beta.get()};
   const int k = output.alpha == 0 ? 0 : static_cast<int>(problem.k);
-  const Matrix<const T> a = problem.a.member(member, problem.op_a).from(Fragment::g(), Fragment::t());
-  const Matrix<const T> b = problem.b.member(member, problem.op_b).from(Fragment::t(), Fragment::g());
 
-  Fragment fragments[Across][Down];
-  for (int first = 0; first < k; first += Steps * Fragment::depth) {
-    T from_a[Steps][Down];
-    T from_b[Steps][2 * Across];
+  // Rows and columns past the edge repeat the last one, and their results are dropped.
+  const auto a_steps = column_major<const T>(nullptr, problem.a.ld, problem.op_a);
+  const auto b_steps = column_major<const T>(nullptr, problem.b.ld, problem.op_b);
+  int rows[Down];
+  int columns[2 * Across];
 #pragma unroll
-    for (int step = 0; step < Steps; ++step) {
-      const int l = first + step * Fragment::depth;
-      const bool inside = l + Fragment::t() < k;
+  for (int i = 0; i < Down; ++i)
+    rows[i] = min(8 * i + Fragment::g(), output.rows - 1) * static_cast<int>(a_steps.row_step);
 #pragma unroll
-      for (int i = 0; i < Down; ++i)
-        from_a[step][i] = inside && 8 * i + Fragment::g() < output.rows ? a(8 * i, l) : T{};
+  for (int j = 0; j < 2 * Across; ++j) {
+    columns[j] = min(8 * j + Fragment::g(), output.columns - 1) * static_cast<int>(b_steps.column_step);
+  }
+
+  Fragment fragments[Members][Across][Down];
+  for (int done = 0; done < k; done += Steps * Fragment::depth) {
+    T from_a[Members][Steps][Down] = {};
+    T from_b[Members][Steps][2 * Across] = {};
 #pragma unroll
-      for (int j = 0; j < 2 * Across; ++j) {
-        from_b[step][j] = inside && 8 * j + Fragment::g() < output.columns ? b(l, 8 * j) : T{};
+    for (int member = 0; member < Members; ++member) {
+      const T* a = problem.a.batch[first + min(member, members - 1)];
+      const T* b = problem.b.batch[first + min(member, members - 1)];
+#pragma unroll
+      for (int step = 0; step < Steps; ++step) {
+        const int l = done + step * Fragment::depth + Fragment::t();
+#pragma unroll
+        for (int i = 0; i < Down; ++i) {
+          if (l < k) from_a[member][step][i] = __ldg(a + (rows[i] + l * static_cast<int>(a_steps.column_step)));
+        }
+#pragma unroll
+        for (int j = 0; j < 2 * Across; ++j) {
+          if (l < k) from_b[member][step][j] = __ldg(b + (columns[j] + l * static_cast<int>(b_steps.row_step)));
+        }
       }
     }
 #pragma unroll
     for (int step = 0; step < Steps; ++step) {
 #pragma unroll
-      for (int j = 0; j < Across; ++j) {
-        const double columns[2] = {from_b[step][2 * j], from_b[step][2 * j + 1]};
+      for (int member = 0; member < Members; ++member) {
 #pragma unroll
-        for (int i = 0; i < Down; ++i) fragments[j][i].add_product(from_a[step][i], columns);
+        for (int j = 0; j < Across; ++j) {
+          const double pair[2] = {from_b[member][step][2 * j], from_b[member][step][2 * j + 1]};
+#pragma unroll
+          for (int i = 0; i < Down; ++i) fragments[member][j][i].add_product(from_a[member][step][i], pair);
+        }
       }
     }
   }
 #pragma unroll
-  for (int j = 0; j < Across; ++j) {
-#pragma unroll
-    for (int i = 0; i < Down; ++i) output.store(fragments[j][i], i * Fragment::rows, j * Fragment::columns);
+  for (int member = 0; member < Members; ++member) {
+    if (member >= members) break;
+    output.c = problem.c.batch[first + member];
+    output.store(fragments[member], 0, 0, Fragment::columns);
   }
 }
 

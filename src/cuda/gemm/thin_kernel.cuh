@@ -6,19 +6,17 @@
 
 namespace sheaf::cuda {
 
-inline constexpr int thin_side = 4;
-
-/// Both the terms and the sink of the reduction.
-template <class T>
+/// Both the terms and the sink of the reduction, for m and n up to `Side`.
+template <class T, int Side>
 struct ThinProduct {
   struct Total {
-    T values[thin_side][thin_side];
+    T values[Side][Side];
 
     __device__ Total& operator+=(const Total& other) {
 #pragma unroll
-      for (int j = 0; j < thin_side; ++j) {
+      for (int j = 0; j < Side; ++j) {
 #pragma unroll
-        for (int i = 0; i < thin_side; ++i) values[j][i] += other.values[j][i];
+        for (int i = 0; i < Side; ++i) values[j][i] += other.values[j][i];
       }
       return *this;
     }
@@ -26,19 +24,20 @@ struct ThinProduct {
 
   Gemm<T> problem;
 
-  __device__ auto of(Index member) const {
+  __device__ auto from(Index member, Index first) const {
     const bool reads = problem.alpha.get() != 0;
-    return [a = problem.a.member(member, problem.op_a), b = problem.b.member(member, problem.op_b),
-            m = reads ? static_cast<int>(problem.m) : 0, n = reads ? static_cast<int>(problem.n) : 0](Index l) {
+    return [a = problem.a.member(member, problem.op_a).from(0, first),
+            b = problem.b.member(member, problem.op_b).from(first, 0), m = reads ? static_cast<int>(problem.m) : 0,
+            n = reads ? static_cast<int>(problem.n) : 0](int l) {
       Total outer;
-      T column[thin_side];
+      T column[Side];
 #pragma unroll
-      for (int i = 0; i < thin_side; ++i) column[i] = i < m ? a(i, l) : T{};
+      for (int i = 0; i < Side; ++i) column[i] = i < m ? a(i, l) : T{};
 #pragma unroll
-      for (int j = 0; j < thin_side; ++j) {
+      for (int j = 0; j < Side; ++j) {
         const T factor = j < n ? b(l, j) : T{};
 #pragma unroll
-        for (int i = 0; i < thin_side; ++i) outer.values[j][i] = column[i] * factor;
+        for (int i = 0; i < Side; ++i) outer.values[j][i] = column[i] * factor;
       }
       return outer;
     };
@@ -49,9 +48,9 @@ struct ThinProduct {
     const T alpha = problem.alpha.get();
     const T beta = problem.beta.get();
 #pragma unroll
-    for (int j = 0; j < thin_side; ++j) {
+    for (int j = 0; j < Side; ++j) {
 #pragma unroll
-      for (int i = 0; i < thin_side; ++i) {
+      for (int i = 0; i < Side; ++i) {
         if (i < problem.m && j < problem.n) update(c(i, j), alpha * total.values[j][i], beta);
       }
     }

@@ -193,11 +193,7 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident)
     current = current + 1 == Shape::stages ? 0 : current + 1;
   }
 
-#pragma unroll
-  for (int j = 0; j < across; ++j) {
-#pragma unroll
-    for (int i = 0; i < down; ++i) tile.output.store(fragments[j][i], top + i * Fragment::rows, left + j * column_step);
-  }
+  tile.output.store(fragments, top, left, column_step);
 }
 
 template <class T, class Shape, bool TransposedA, bool TransposedB>

@@ -31,17 +31,25 @@ struct Tiling {
   }
 };
 
+/// Tuned on an H100. Up to 48 rows the time is that of reading B, and beyond them the least padding wins.
 template <class T>
-Tiling<T> choose_tiling(Index m) {
+Tiling<T> choose_tiling(Index m, Op op_b) {
   if (m <= 8) return Tiling<T>::template of<TileShape<1, 4, 1, 1, 256, 3, 4>>();
-  if (m <= 32) return Tiling<T>::template of<TileShape<1, 4, 4, 1, 128, 4, 4>>();
-  if (round_up(m, 64) < round_up(m, 96)) return Tiling<T>::template of<TileShape<2, 2, 4, 2, 128, 3, 3>>();
+  if (m <= 24) return Tiling<T>::template of<TileShape<1, 4, 3, 1, 256, 3, 3>>();
+  if (m <= 48) return Tiling<T>::template of<TileShape<1, 3, 6, 1, 128, 2, 6>>();
+  if (round_up(m, 64) < round_up(m, 96) * 9 / 10) return Tiling<T>::template of<TileShape<2, 2, 4, 2, 128, 3, 3>>();
+  if constexpr (std::is_same_v<T, double>) {
+    // B is then read in short pieces, so it pays to read it fewer times.
+    if (op_b == Op::none && round_up(m, 144) <= round_up(m, 96)) {
+      return Tiling<T>::template of<TileShape<2, 2, 9, 2, 128, 3, 2>>();
+    }
+  }
   return Tiling<T>::template of<TileShape<2, 2, 6, 2, 128, 3, 3>>();
 }
 
 template <class T>
 void multiply_tiled(const Gemm<T>& problem, Stream stream) {
-  const Tiling<T> tiling = choose_tiling<T>(problem.m);
+  const Tiling<T> tiling = choose_tiling<T>(problem.m, problem.op_b);
   const Index down = ceil_div(problem.m, tiling.rows);
   const Index across = ceil_div(problem.n, tiling.columns);
   tiling.launch({problem, nullptr, static_cast<unsigned>(down), static_cast<unsigned>(across)},
@@ -60,7 +68,7 @@ void run(const GroupedGemm<T>& grouped, Stream stream) {
   const GroupedPlan& plan = *grouped.plan;
   Gpu& gpu = Gpu::current();
   const auto schedule = plan.schedule(gpu.serial, [&] {
-    const Tiling<T> tiling = choose_tiling<T>(std::ranges::max(plan.groups, {}, &GemmGroup::m).m);
+    const Tiling<T> tiling = choose_tiling<T>(std::ranges::max(plan.groups, {}, &GemmGroup::m).m, plan.op_b);
     const auto list = list_tiles(plan, tiling.rows, tiling.columns);
     return TileSchedule<T>{tiling, std::ssize(list), gpu.upload(list.data(), list.size() * sizeof(GemmGroup))};
   });

@@ -7,8 +7,9 @@
 
 namespace sheaf::cuda {
 
-/// Who computes a row: a warp in its registers, a warp with a small or a large hash table, or a block with a bitmap.
-enum Bin { in_registers, small_table, large_table, in_bitmap, bin_count };
+/// Who computes a row: a warp in its registers, a warp with a hash table of one of three sizes, or a block with a
+/// bitmap.
+enum Bin { in_registers, small_table, medium_table, large_table, in_bitmap, bin_count };
 
 struct RowList {
   const int* rows;

@@ -8,7 +8,7 @@ namespace sheaf::cuda {
 
 inline constexpr int row_threads = 256;
 inline constexpr Index most_window_words = 8192;
-inline constexpr int shared_sum_bytes = 16 << 10;  ///< A window with more entries is summed in C itself.
+inline constexpr int shared_sum_bytes = 32 << 10;  ///< A window with more entries is summed in C itself.
 
 /// The state that a block shares while it works through its rows.
 class RowWindows {
@@ -16,8 +16,9 @@ class RowWindows {
   /// Calls `finish(row)` after each row, and before that `use(row, low, found)` for each of its windows, whose bitmap
   /// starts at column `low`. This thread was the one to set `found` of its bits.
   template <class Use, class Finish>
-  __device__ void for_each(const CsrPattern& a, const CsrPattern& b, RowList list, int* cursor, unsigned* bitmap,
-                           int words, Use use, Finish finish) {
+  __device__ void for_each(const Columns& columns, RowList list, int* cursor, unsigned* bitmap, int words, Use use,
+                           Finish finish) {
+    [[maybe_unused]] const Sibling sibling;
     const int size = *list.size;
     while (true) {
       if (threadIdx.x == 0) taken_ = size == 0 ? 0 : atomicAdd(cursor, 1);
@@ -30,7 +31,7 @@ class RowWindows {
         __syncthreads();
         int found = 0;
         int beyond = INT_MAX;
-        terms.for_each(a, b, row, [&](Term term) {
+        terms.for_each(columns, row, [&](auto term) {
           if (term.column < low) return;
           const int offset = term.column - low;
           const unsigned bit = 1U << offset % 32;
@@ -58,6 +59,51 @@ class RowWindows {
   int next_low_;
 };
 
+/// Adds one term from each thread of a block, in the order of the threads. The object lives in shared memory.
+class OrderedAdder {
+ public:
+  /// A negative `index` means that the term is not wanted.
+  template <class T>
+  __device__ void add(int column, T value, T* sums, int index) {
+    const int lane = lane_index();
+    const int warp = warp_index();
+    const Runs runs(column);
+    if (lane == 0) edges_[warp].first = column, edges_[warp].inner_starts = runs.last();
+    if (lane == warp_size - 1) edges_[warp].last = column;
+    __syncthreads();
+    // Lane w looks at warp w, whose first term may start a run too.
+    const bool at_edge =
+        lane > 0 && lane < warps && edges_[lane].first >= 0 && edges_[lane - 1].last >= edges_[lane].first;
+    const int inner = lane < warps ? edges_[lane].inner_starts : 0;
+    int last_turn = __reduce_add_sync(whole_warp, inner + at_edge);
+    int turn = runs.mine() + __reduce_add_sync(whole_warp, (lane < warp ? inner : 0) + (lane <= warp && at_edge));
+
+    if (last_turn >= most_runs) {
+      // B's rows are short or unsorted: each warp adds up its own collisions, and the warps take turns.
+      const Peers peers(index);
+      value = peers.sum(value);
+      last_turn = warps - 1;
+      turn = peers.is_leader() ? warp : -1;
+    }
+    for (int now = 0; now <= last_turn; ++now) {
+      if (now == turn && index >= 0) sums[index] += value;
+      __syncthreads();
+    }
+  }
+
+ private:
+  static constexpr int warps = row_threads / warp_size;
+  static constexpr int most_runs = 12;
+
+  struct Edges {
+    int first;
+    int last;
+    int inner_starts;
+  };
+
+  Edges edges_[warps];
+};
+
 using RowScan = cub::BlockScan<int, row_threads, cub::BLOCK_SCAN_WARP_SCANS>;
 
 static __global__ void __launch_bounds__(row_threads)
@@ -68,7 +114,7 @@ static __global__ void __launch_bounds__(row_threads)
   int mine = 0;
   Index total = 0;
   windows.for_each(
-      problem.a, problem.b, list, cursor, reinterpret_cast<unsigned*>(shared_memory), words,
+      {problem.a, problem.b}, list, cursor, reinterpret_cast<unsigned*>(shared_memory), words,
       [&](int /*row*/, int /*low*/, int found) { mine += found; },
       [&](int row) {
         int count = 0;
@@ -86,10 +132,12 @@ __global__ void __launch_bounds__(row_threads)
   extern __shared__ int4 shared_memory[];
   __shared__ RowWindows windows;
   __shared__ RowScan::TempStorage scan;
+  __shared__ OrderedAdder adder;
   T* const shared_sums = reinterpret_cast<T*>(shared_memory);
   unsigned* const bitmap = reinterpret_cast<unsigned*>(shared_memory) + shared_sum_bytes / sizeof(unsigned);
   int* const ranks = reinterpret_cast<int*>(bitmap + words);  // How many bits come before each word.
   const int thread = static_cast<int>(threadIdx.x);
+  const Products<T> products(problem);
   int written = 0;
 
   const auto rank_words = [&] {
@@ -115,31 +163,18 @@ __global__ void __launch_bounds__(row_threads)
     T* const values = problem.values + start;
     T* const sums = size <= shared_sum_bytes / int{sizeof(T)} ? shared_sums : values;
     for (int i = thread; i < size; i += row_threads) sums[i] = T{};
-    for (int word = thread; word < words; word += row_threads) {
-      int* out = problem.column_indices + start + ranks[word];
-      for (unsigned bits = bitmap[word]; bits != 0; bits &= bits - 1) {
-        *out++ = low + 32 * word + __ffs(static_cast<int>(bits)) - 1 + problem.base;
-      }
-    }
-
-    windows.terms.for_each(problem.a.pattern, problem.b.pattern, row, [&](Term term) {
+    windows.terms.for_each(products, row, [&](auto term) {
       const int offset = term.column - low;
       const bool inside = term.column >= low && offset / 32 < words;
       const int rank = inside ? ranks[offset / 32] + __popc(bitmap[offset / 32] & ((1U << offset % 32) - 1)) : -1;
-      const T value = inside ? term.value(problem) : T{};
-      const Peers peers(rank);
-      const T sum = peers.sum(value);
-      for (int turn = 0; turn < row_threads / warp_size; ++turn) {
-        if (turn == warp_index() && peers.is_leader()) sums[rank] += sum;
-        __syncthreads();
-      }
+      if (inside) problem.column_indices[start + rank] = term.column + problem.base;
+      adder.add(term.column, term.value, sums, rank);
     });
     if (sums != values) {
       for (int i = thread; i < size; i += row_threads) values[i] = sums[i];
     }
   };
-  windows.for_each(problem.a.pattern, problem.b.pattern, list, cursor, bitmap, words, fill_window,
-                   [&](int /*row*/) { written = 0; });
+  windows.for_each(products, list, cursor, bitmap, words, fill_window, [&](int /*row*/) { written = 0; });
 }
 
 }  // namespace sheaf::cuda

@@ -1,5 +1,5 @@
 // The two stages of a sparse product. Each bins the rows and runs one kernel for each bin. The only workspace is the
-// bins' lists: four integers for each row.
+// bins' lists: five integers for each row.
 #include <algorithm>
 #include <cub/device/device_scan.cuh>
 
@@ -12,8 +12,12 @@ namespace {
 // Counting knows only the products, and lets a table get three quarters full. Filling knows the entries.
 constexpr int small_slots = 1024;
 constexpr int large_slots = 4096;
-constexpr int small_entries = 128;
-constexpr int large_entries = 512;
+template <class T>
+using SmallTable = RowTable<T, 256, 128>;
+template <class T>
+using MediumTable = RowTable<T, 512, 320>;
+template <class T>
+using LargeTable = RowTable<T, 1024, 512>;
 
 __device__ bool fits_registers(const CsrPattern& a, Index row, Index products) {
   return products <= warp_size && a.row(row).size() <= warp_size;
@@ -28,7 +32,8 @@ struct BinForCounting {
     if (products == 0) return bin_count;
     if (fits_registers(problem.a, row, products)) return in_registers;
     if (products <= small_slots * 3 / 4) return small_table;
-    return products <= large_slots * 3 / 4 ? large_table : in_bitmap;
+    const bool bitmap_is_short = problem.b.columns <= 64 * products;
+    return products <= large_slots * 3 / 4 && !bitmap_is_short ? large_table : in_bitmap;
   }
 };
 
@@ -40,8 +45,9 @@ struct BinForFilling {
     const int entries = row_starts[row + 1] - row_starts[row];
     if (entries <= 0) return bin_count;
     if (fits_registers(a, row, products)) return in_registers;
-    if (products > most_warp_products || entries > large_entries) return in_bitmap;
-    return entries <= small_entries ? small_table : large_table;
+    if (products > most_warp_products || entries > LargeTable<float>::entries) return in_bitmap;
+    if (entries > MediumTable<float>::entries) return large_table;
+    return entries > SmallTable<float>::entries ? medium_table : small_table;
   }
 };
 
@@ -53,8 +59,16 @@ Launch resident(Index rows_at_once, int threads, std::size_t shared_bytes, Index
           shared_bytes};
 }
 
+/// The bins are independent, and the bitmap kernel goes first.
 Launch by_warps(std::size_t bytes_per_warp, Index rows, Stream stream) {
-  return resident(row_warps, row_warps * warp_size, row_warps * bytes_per_warp, rows, stream);
+  Launch shape = resident(row_warps, row_warps * warp_size, row_warps * bytes_per_warp, rows, stream);
+  shape.is_later_sibling = true;
+  return shape;
+}
+
+template <class Table, class T>
+void fill_bin(const FillProduct<T>& problem, RowList list, Stream stream) {
+  launch(fill_by_table<T, Table>, by_warps(sizeof(Table), problem.a.pattern.rows, stream), problem, list);
 }
 
 int window_words(const CsrPattern& b) { return static_cast<int>(std::min(most_window_words, ceil_div(b.columns, 32))); }
@@ -101,10 +115,9 @@ void run(const FillProduct<T>& problem, Stream stream) {
   const int words = window_words(problem.b.pattern);
   launch(fill_by_blocks<T>, resident(1, row_threads, shared_sum_bytes + 2 * words * sizeof(int), rows, stream), problem,
          bins.list(in_bitmap), bins.cursor(), words);
-  launch(fill_by_table<T, large_entries>, by_warps(sizeof(RowTable<T, large_entries>), rows, stream), problem,
-         bins.list(large_table));
-  launch(fill_by_table<T, small_entries>, by_warps(sizeof(RowTable<T, small_entries>), rows, stream), problem,
-         bins.list(small_table));
+  fill_bin<LargeTable<T>>(problem, bins.list(large_table), stream);
+  fill_bin<MediumTable<T>>(problem, bins.list(medium_table), stream);
+  fill_bin<SmallTable<T>>(problem, bins.list(small_table), stream);
   launch(fill_in_registers<T>, by_warps(0, rows, stream), problem, bins.list(in_registers));
 }
 

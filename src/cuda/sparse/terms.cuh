@@ -11,44 +11,76 @@
 
 namespace sheaf::cuda {
 
-/// One product: the positions of its factors, and its column, which is -1 for a lane that has none.
-struct Term {
-  int in_a;
-  int in_b;
-  int column;
+/// The terms of a product's pattern. A lane that has no term gets column -1.
+struct Columns {
+  struct Term {
+    int column;
+  };
 
-  __device__ bool exists() const { return column >= 0; }
+  CsrPattern a;
+  CsrPattern b;
 
-  template <class T>
-  __device__ T value(const FillProduct<T>& problem) const {
-    return exists() ? problem.a.values[in_a] * problem.b.values[in_b] : T{};
-  }
+  __device__ Term load(int /*in_a*/, int in_b) const { return {b.column(in_b)}; }
 };
 
-/// The whole warp calls `visit(term)` together. The row has at most most_warp_products.
-template <class Visit>
-__device__ void for_terms_by_warp(const CsrPattern& a, const CsrPattern& b, int row, Visit visit) {
+/// The terms with their values.
+template <class T>
+struct Products : Columns {
+  struct Term {
+    int column;
+    T value;
+  };
+
+  const T* a_values;
+  const T* b_values;
+
+  __device__ explicit Products(const FillProduct<T>& problem)
+      : Columns{problem.a.pattern, problem.b.pattern}, a_values(problem.a.values), b_values(problem.b.values) {}
+
+  __device__ Term load(int in_a, int in_b) const { return {b.column(in_b), a_values[in_a] * b_values[in_b]}; }
+};
+
+/// Loads `Ahead` rounds of `Width` terms before it visits them, since the latency of those loads sets the pace.
+/// `load(index)` gives any term below `total`. All lanes call `visit(term)` together.
+template <int Width, int Ahead, class Count, class Load, class Visit>
+__device__ void visit_terms(Count total, Load load, Visit visit) {
+  const int lane = static_cast<int>(threadIdx.x) % Width;
+  for (Count done = 0; done < total; done += Ahead * Width) {
+    decltype(load(done)) terms[Ahead];
+#pragma unroll
+    for (int round = 0; round < Ahead; ++round) terms[round] = load(min(done + round * Width + lane, total - 1));
+#pragma unroll
+    for (int round = 0; round < Ahead; ++round) {
+      if (done + round * Width >= total) break;
+      if (done + round * Width + lane >= total) terms[round].column = -1;
+      visit(terms[round]);
+    }
+  }
+}
+
+/// For a row of at most most_warp_products.
+template <int Ahead, class Terms, class Visit>
+__device__ void for_terms_by_warp(const Terms& terms, int row, Visit visit) {
   const int lane = lane_index();
-  const EntryRange entries = a.row(row);
+  const EntryRange entries = terms.a.row(row);
   for (int done = 0; done < entries.size(); done += warp_size) {
     const int first = entries.begin + done;
-    const EntryRange mine = lane < entries.end - first ? b.row(a.column(first + lane)) : EntryRange{};
+    const EntryRange mine = lane < entries.end - first ? terms.b.row(terms.a.column(first + lane)) : EntryRange{};
     int end = mine.size();
 #pragma unroll
     for (int distance = 1; distance < warp_size; distance *= 2) {
       const int before = __shfl_up_sync(whole_warp, end, distance);
       if (lane >= distance) end += before;
     }
-    const int total = from_lane(end, warp_size - 1);
-    for (int index = lane; index - lane < total; index += warp_size) {
+    const auto load = [&](int index) {
       int owner = 0;
 #pragma unroll
       for (int step = warp_size / 2; step > 0; step /= 2) {
         if (from_lane(end, owner + step - 1) <= index) owner += step;
       }
-      const int offset = from_lane(mine.end - end, owner);
-      visit(index < total ? Term{first + owner, offset + index, b.column(offset + index)} : Term{0, 0, -1});
-    }
+      return terms.load(first + owner, from_lane(mine.end - end, owner) + index);
+    };
+    visit_terms<warp_size, Ahead>(from_lane(end, warp_size - 1), load, visit);
   }
 }
 
@@ -56,28 +88,24 @@ __device__ void for_terms_by_warp(const CsrPattern& a, const CsrPattern& b, int 
 template <int Threads>
 class BlockTerms {
  public:
-  template <class Visit>
-  __device__ void for_each(const CsrPattern& a, const CsrPattern& b, int row, Visit visit) {
+  template <class Terms, class Visit>
+  __device__ void for_each(const Terms& terms, int row, Visit visit) {
     const int thread = static_cast<int>(threadIdx.x);
-    const EntryRange entries = a.row(row);
+    const EntryRange entries = terms.a.row(row);
     for (Index first = entries.begin; first < entries.end; first += Threads) {
-      const EntryRange mine = first + thread < entries.end ? b.row(a.column(first + thread)) : EntryRange{};
+      const EntryRange mine = first + thread < entries.end ? terms.b.row(terms.a.column(first + thread)) : EntryRange{};
       Index end = 0;
       Index total = 0;
       Scan(scan_).InclusiveSum(Index{mine.size()}, end, total);
       ends_[thread] = end;
-      ends_in_b_[thread] = mine.end;
+      shifts_[thread] = mine.end - end;
       __syncthreads();
       int owner = 0;
-      for (Index index = thread; index - thread < total; index += Threads) {
-        Term term{0, 0, -1};
-        if (index < total) {
-          if (ends_[owner] <= index) owner = owner_of(index);
-          const auto in_b = static_cast<int>(ends_in_b_[owner] - (ends_[owner] - index));
-          term = {static_cast<int>(first) + owner, in_b, b.column(in_b)};
-        }
-        visit(term);
-      }
+      const auto load = [&](Index index) {
+        if (ends_[owner] <= index) owner = owner_of(index);
+        return terms.load(static_cast<int>(first) + owner, static_cast<int>(shifts_[owner] + index));
+      };
+      visit_terms<Threads, 2>(total, load, visit);
       __syncthreads();
     }
   }
@@ -95,8 +123,24 @@ class BlockTerms {
   }
 
   typename Scan::TempStorage scan_;
-  Index ends_[Threads];
-  int ends_in_b_[Threads];
+  Index ends_[Threads];    ///< How many terms there are up to and including each entry of A.
+  Index shifts_[Threads];  ///< From the number of a term to its position in B.
+};
+
+/// Cuts a warp's terms into runs of rising columns. The terms of a run can be added at once, since no two of them
+/// share a column, and a sorted row of B is a single run.
+class Runs {
+ public:
+  __device__ explicit Runs(int column) {
+    const int before = __shfl_up_sync(whole_warp, column, 1);
+    starts_ = __ballot_sync(whole_warp, column >= 0 && before >= column) & ~1U;
+  }
+
+  __device__ int last() const { return __popc(starts_); }
+  __device__ int mine() const { return __popc(starts_ << (warp_size - 1 - lane_index())); }
+
+ private:
+  unsigned starts_;
 };
 
 /// The lanes of a warp that hold the same key. A negative key means none.
