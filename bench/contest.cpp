@@ -4,6 +4,10 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
+#include <thread>
+
+#include "device.hpp"
 
 namespace sheaf::bench {
 namespace {
@@ -14,15 +18,25 @@ double seconds_for(const Contestant& contestant) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The contestants take turns, so that a change in the machine's load or clock hits all of them. A turn starts with a
-/// call that is not timed, which leaves the caches and threads as this contestant likes them.
+/// Thread pools spin for a while after their work, and would take cores from the next contestant's.
+void await_idle_threads() {
+  for (int slice = 0; slice < 200; ++slice) {
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    if (std::clock() - before < CLOCKS_PER_SEC / 1000) return;
+  }
+}
+
+/// The contestants take turns, so that a change in the machine's load or clock hits all of them. A turn starts with
+/// calls that are not timed, which leave the caches, threads and clocks as this contestant likes them.
 std::vector<double> median_seconds(const Contestants& contestants) {
   constexpr int rounds = 7;
   constexpr double turn_seconds = 0.01;
   std::vector<std::vector<double>> samples(contestants.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < contestants.size(); ++i) {
-      contestants[i].run();
+      if (!on_gpu()) await_idle_threads();
+      for (double spent = 0; spent < turn_seconds / 2;) spent += seconds_for(contestants[i]);
       for (double spent = 0; spent < turn_seconds;) spent += samples[i].emplace_back(seconds_for(contestants[i]));
     }
   }

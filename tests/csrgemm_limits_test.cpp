@@ -60,6 +60,20 @@ TEST(CsrgemmLimits, ACountPast32BitsIsAStatus) {
   }
 }
 
+TEST(CsrgemmLimits, RowPointersThatLeaveTooLittleRoomCauseNoStrayWrite) {
+  for (const int length : {20, 100, 5000}) {
+    const SparseProduct product(all_ones<float>(1, 1), all_ones<float>(1, length));
+    const DeviceArray<int> columns(std::vector<int>(length, -1));
+    const DeviceArray<float> values(std::vector<float>(length, -1));
+    product.starts.assign({0, 3});
+    // A GPU finds out only after the call has returned.
+    EXPECT_EQ(product.fill(columns.get(), values.get()),
+              on_cpu() ? HIPSPARSE_STATUS_INVALID_VALUE : HIPSPARSE_STATUS_SUCCESS);
+    EXPECT_EQ(columns.host(3, length - 3), std::vector<int>(length - 3, -1));
+    EXPECT_EQ(values.host(3, length - 3), std::vector<float>(length - 3, -1));
+  }
+}
+
 struct Arguments {
   hipsparseHandle_t handle;
   hipsparseOperation_t op;

@@ -1,10 +1,11 @@
 #include <sheaf/sheaf.h>
 
 #include <CLI/CLI.hpp>
+#include <cstdio>
 
 #include "commands.hpp"
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   CLI::App app("ROCm's linear-algebra interfaces for CPUs and NVIDIA GPUs", "sheaf");
   app.set_version_flag("--version", sheaf_version());
   app.require_subcommand(1);
@@ -14,4 +15,7 @@ int main(int argc, char** argv) {
   });
   CLI11_PARSE(app, argc, argv);
   return status;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "sheaf: %s\n", error.what());
+  return 1;
 }

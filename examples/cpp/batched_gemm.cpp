@@ -8,7 +8,7 @@ int main() {
   std::vector<float> host;
   for (int i = 1; i <= count; ++i) host.insert(host.end(), {static_cast<float>(i), 0, 0, static_cast<float>(i)});
   float* a = on_device(host);
-  float* b = on_device<float>({5, 7, 6, 8});
+  auto* b = on_device<float>({5, 7, 6, 8});
   float* c = on_device(host);
 
   hipblasHandle_t handle = nullptr;

@@ -30,29 +30,19 @@ template <class T>
 inline hipError_t hipMallocPitch(T** ptr, size_t* pitch, size_t width, size_t height) {
   return hipMallocPitch((void**)ptr, pitch, width, height);
 }
-
-inline hipError_t hipEventRecord(hipEvent_t event) { return hipEventRecord(event, nullptr); }
-
-inline hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event) {
-  return hipStreamWaitEvent(stream, event, 0);
 }
 
-inline hipError_t hipMemcpyAsync(void* dest, const void* src, size_t sizeBytes, hipMemcpyKind kind) {
-  return hipMemcpyAsync(dest, src, sizeBytes, kind, nullptr);
-}
-
-inline hipError_t hipMemcpy2DAsync(void* dest, size_t dpitch, const void* src, size_t spitch, size_t width,
-                                   size_t height, hipMemcpyKind kind) {
-  return hipMemcpy2DAsync(dest, dpitch, src, spitch, width, height, kind, nullptr);
-}
-
-inline hipError_t hipMemsetAsync(void* dst, int value, size_t sizeBytes) {
-  return hipMemsetAsync(dst, value, sizeBytes, nullptr);
-}
-
-inline hipError_t hipMemset2DAsync(void* dst, size_t pitch, int value, size_t width, size_t height) {
-  return hipMemset2DAsync(dst, pitch, value, width, height, nullptr);
-}
+/* The same functions again, with the default arguments that C++ callers have. */
+extern "C" {
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream = nullptr);
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags = 0);
+hipError_t hipMemcpyAsync(void* dest, const void* src, size_t sizeBytes, hipMemcpyKind kind,
+                          hipStream_t stream = nullptr);
+hipError_t hipMemcpy2DAsync(void* dest, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
+                            hipMemcpyKind kind, hipStream_t stream = nullptr);
+hipError_t hipMemsetAsync(void* dst, int value, size_t sizeBytes, hipStream_t stream = nullptr);
+hipError_t hipMemset2DAsync(void* dst, size_t pitch, int value, size_t width, size_t height,
+                            hipStream_t stream = nullptr);
 }
 #endif
 

@@ -25,18 +25,14 @@ class DenseSlots {
         words_(stamps_.size() / 64 + 1),
         summary_(words_.size() / 64 + 1) {}
 
-  /// Returns the number of slots.
-  std::size_t begin_row(Index /*most_columns*/) {
-    ++stamp_;
-    return stamps_.size();
+  /// Returns the function that finds a column's slot in this row.
+  auto begin_row(Index /*most_columns*/) {
+    return [stamps = stamps_.data(), stamp = ++stamp_](int column) {
+      return Slot{column, std::exchange(stamps[column], stamp) != stamp};
+    };
   }
 
-  Slot claim(int column) {
-    int& stamp = stamps_.data()[column];
-    const bool is_new = stamp != stamp_;
-    stamp = stamp_;
-    return {column, is_new};
-  }
+  std::size_t size() const { return stamps_.size(); }
 
   static int slot_of(int column) { return column; }
 
@@ -71,16 +67,16 @@ class HashedSlots {
  public:
   explicit HashedSlots(Index /*columns*/) {}
 
-  std::size_t begin_row(Index most_columns) {
+  auto begin_row(Index most_columns) {
     keys_.assign(std::bit_ceil(static_cast<std::size_t>(std::min<Index>(2 * most_columns + 2, Index{1} << 31))), -1);
     shift_ = 32 - std::countr_zero(keys_.size());
-    return keys_.size();
+    return [this](int column) {
+      const int slot = slot_of(column);
+      return Slot{slot, std::exchange(keys_.data()[slot], column) != column};
+    };
   }
 
-  Slot claim(int column) {
-    const int slot = slot_of(column);
-    return {slot, std::exchange(keys_.data()[slot], column) != column};
-  }
+  std::size_t size() const { return keys_.size(); }
 
   int slot_of(int column) const {
     std::size_t slot = static_cast<std::uint32_t>(column) * 0x9e3779b1U >> shift_;  // Fibonacci hashing

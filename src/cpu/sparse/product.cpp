@@ -32,6 +32,12 @@ void for_each_row(const CsrPattern& a, const CsrPattern& b, Hire hire) {
   spread(std::type_identity<HashedSlots>{});
 }
 
+/// The row of B that an entry of A a little further on will need. In a graph it is anywhere in memory.
+int upcoming_terms(const CsrPattern& a, const CsrPattern& b, int entry) {
+  constexpr Index distance = 4;
+  return b.row(a.column(std::min(entry + distance, a.entries - 1))).begin;
+}
+
 template <class Slots>
 int count_row(const CsrPattern a, const CsrPattern b, Index row, Slots& slots) {
   const auto [begin, end] = a.row(row);
@@ -39,11 +45,12 @@ int count_row(const CsrPattern a, const CsrPattern b, Index row, Slots& slots) {
   if constexpr (std::is_same_v<Slots, HashedSlots>) {
     for (int i = begin; i < end; ++i) products += b.row(a.column(i)).size();
   }
-  slots.begin_row(std::min(products, b.columns));
+  const auto claim = slots.begin_row(std::min(products, b.columns));
   int count = 0;
   for (int i = begin; i < end; ++i) {
+    __builtin_prefetch(b.column_indices + upcoming_terms(a, b, i));
     const EntryRange terms = b.row(a.column(i));
-    for (int j = terms.begin; j < terms.end; ++j) count += slots.claim(b.column(j)).is_new;
+    for (int j = terms.begin; j < terms.end; ++j) count += claim(b.column(j)).is_new;
   }
   return count;
 }
@@ -52,21 +59,29 @@ template <class T, class Slots>
 void fill_row(const FillProduct<T> problem, Index row, Slots& slots, std::vector<T>& storage) {
   const auto& [a, b, base, row_starts, column_indices, values] = problem;
   const int size = row_starts[row + 1] - row_starts[row];
-  if (size == 0) return;
-  int* columns = column_indices + (row_starts[row] - base);
-  if (const std::size_t needed = slots.begin_row(size); needed > storage.size()) storage.resize(needed);
-  T* sums = storage.data();
+  if (size <= 0) return;
+  const auto claim = slots.begin_row(size);
+  if (storage.size() < slots.size()) storage.resize(slots.size());
+  T* const sums = storage.data();
+  const int start = row_starts[row] - base;
+  int* const columns = column_indices + start;
+  const auto check_length = [row](bool fits) {
+    require(fits, Fault::bad_value, "csrRowPtrC is not that of this product: row ", row, " has another length");
+  };
 
   int found = 0;
   const auto [begin, end] = a.pattern.row(row);
   for (int i = begin; i < end; ++i) {
+    const int upcoming = upcoming_terms(a.pattern, b.pattern, i);
+    __builtin_prefetch(b.pattern.column_indices + upcoming);
+    __builtin_prefetch(b.values + upcoming);
     const T factor = a.values[i];
     const EntryRange terms = b.pattern.row(a.pattern.column(i));
     for (int j = terms.begin; j < terms.end; ++j) {
       const int column = b.pattern.column(j);
-      const Slot slot = slots.claim(column);
+      const Slot slot = claim(column);
       if (slot.is_new) {
-        require(found < size, Fault::bad_value, "csrRowPtrC is not that of this product: row ", row, " is longer");
+        check_length(found < size);
         columns[found++] = column;
         sums[slot.index] = factor * b.values[j];
       } else {
@@ -74,11 +89,11 @@ void fill_row(const FillProduct<T> problem, Index row, Slots& slots, std::vector
       }
     }
   }
+  check_length(found == size);
 
-  slots.sort(columns, found);
-  T* out = values + (row_starts[row] - base);
-  for (int i = 0; i < found; ++i) {
-    out[i] = sums[slots.slot_of(columns[i])];
+  slots.sort(columns, size);
+  for (int i = 0; i < size; ++i) {
+    values[start + i] = sums[slots.slot_of(columns[i])];
     columns[i] += base;
   }
 }

@@ -181,10 +181,12 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident)
   for (int remaining = tile.k; remaining > 0; remaining -= depth) {
     await_copies<Shape::stages - 2>();
     __syncthreads();  // The current stage has arrived, and every warp is done with the vacant one.
+    const bool is_whole = busy == across && remaining >= depth;
+    if (is_whole) multiply(stages[current], 0, across);  // Keeps the matrix unit busy while the copies are issued.
     fetch(stages[vacant]);
-    if (busy == across && remaining >= depth) {
+    if (is_whole) {
 #pragma unroll
-      for (int l = 0; l < depth; l += Fragment::depth) multiply(stages[current], l, across);
+      for (int l = Fragment::depth; l < depth; l += Fragment::depth) multiply(stages[current], l, across);
     } else if (busy > 0) {
 #pragma unroll 1
       for (int l = 0; l < min(remaining, depth); l += Fragment::depth) multiply(stages[current], l, busy);

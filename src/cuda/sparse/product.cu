@@ -51,12 +51,13 @@ struct BinForFilling {
   }
 };
 
-/// As many blocks as can be resident at once, unless there are too few rows for them.
+/// As many blocks as can be resident at once, unless there are too few rows for them. With very many rows it is
+/// several times that, so that a block which has to wait for room does not hold up the end.
 Launch resident(Index rows_at_once, int threads, std::size_t shared_bytes, Index rows, Stream stream) {
   constexpr Index shared_per_processor = 220 << 10;
   const Index per_processor = std::min<Index>(2048 / threads, shared_per_processor / (shared_bytes + 1024));
-  return {std::min(ceil_div(rows, rows_at_once), Gpu::current().processors * per_processor), threads, stream,
-          shared_bytes};
+  return {std::min(ceil_div(rows, rows_at_once), Gpu::current().processors * per_processor * (rows > 1 << 16 ? 4 : 1)),
+          threads, stream, shared_bytes};
 }
 
 /// The bins are independent, and the bitmap kernel goes first.
