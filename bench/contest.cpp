@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 #include <ctime>
+#include <iomanip>
 #include <thread>
 
 #include "device.hpp"
@@ -86,8 +87,8 @@ void Contest::run(const Case& each) {
   std::printf("\n");
   std::fflush(stdout);
   for (std::size_t i = 0; i < times.size() && csv_.is_open(); ++i) {
-    csv_ << workload_ << ',' << each.name << ',' << contestants[i].name << ',' << times[i] << ',' << each.flops << ','
-         << each.bytes << '\n';
+    csv_ << workload_ << ',' << std::quoted(each.name, '"', '"') << ',' << contestants[i].name << ',' << times[i] << ','
+         << each.flops << ',' << each.bytes << '\n';
   }
 }
 

@@ -41,7 +41,11 @@ foreach(set avx512 avx2 sse4 neon portable)
              --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*)
 endforeach()
 
-foreach(name command install)
+set(product_tests command install)
+if(SHEAF_BENCHMARKS)
+  list(APPEND product_tests benchmark)
+endif()
+foreach(name IN LISTS product_tests)
   add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/product/run.py
                                 ${PROJECT_BINARY_DIR} test_${name})
 endforeach()

@@ -96,6 +96,7 @@ Pattern read_pattern(const std::string& path) {
                          [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
   const auto says = [&](const char* word) { return line.find(word) != std::string::npos; };
   require(says("%%matrixmarket") && says("coordinate"), "this is not a Matrix Market file in coordinate form");
+  require(line.find('\r') >= line.size() - 1, "the lines end in a carriage return alone");
   const bool mirrored = says("symmetric") || says("hermitian");
 
   int rows = 0;

@@ -1,0 +1,47 @@
+"""That the benchmark runs, checks and reports. No time is compared with anything."""
+
+import csv
+import gzip
+import tempfile
+import unittest
+from pathlib import Path
+
+from programs import BUILD, run
+
+BENCHMARK = BUILD / "bin/sheaf-benchmark"
+
+# The square of [1 1 0; 1 0 0; 0 0 1] takes 6 products.
+MATRIX = "%%MatrixMarket matrix coordinate real symmetric\n% a comment\n3 3 3\n1 1 1.0\n2 1 1.0\n3 3 1.0\n"
+
+
+class Benchmark(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.work = Path(folder.name)
+
+    def flops(self, *arguments):
+        run(BENCHMARK, "--csv", self.work / "times.csv", *arguments, SHEAF_BACKEND="cpu")
+        with (self.work / "times.csv").open() as file:
+            return [float(row["flops"]) for row in csv.DictReader(file) if row["contestant"] == "Sheaf"]
+
+    def square(self, contents):
+        (self.work / "a, b.mtx").write_bytes(contents)
+        return ("spgemm", "--only", "mtx", "--matrices", self.work / "a, b.mtx")
+
+    def test_one_case_of_each_dense_workload(self):
+        cases = "T95 .* direct float|^21 of 128x128x128 float|of length 1500"
+        self.assertEqual(len(self.flops("legendre", "gemm", "asum", "--only", cases)), 3)
+
+    def test_matrix_files_as_they_are_saved(self):
+        windows = "\ufeff" + MATRIX.upper().replace(" ", "\t").replace("\n", "\r\n").rstrip()
+        for contents in (MATRIX.encode(), gzip.compress(MATRIX.encode()), windows.encode()):
+            self.assertEqual(self.flops(*self.square(contents)), [12])
+
+    def test_a_bad_matrix_file_is_named_with_its_line(self):
+        for text, complaint in (
+            (MATRIX.replace("3 3 1.0", "4 3 1.0"), "line 6: a row and a column inside the matrix"),
+            (MATRIX.replace("3 3 3", "3 3 4"), "line 6: the file ends before its last entry"),
+            (MATRIX.replace("\n", "\r"), "line 1: the lines end in a carriage return alone"),
+        ):
+            self.assertIn(f"a, b.mtx, {complaint}", run(BENCHMARK, *self.square(text.encode()), status=1))
