@@ -11,10 +11,10 @@ class Gemm : public testing::Test {};
 TYPED_TEST_SUITE(Gemm, Reals, );
 
 /// Between them these reach every kernel of both back ends, with edges in every direction.
-const std::vector<Shape> kinds_of_shape{{1, 1, 1},     {3, 4, 2},     {7, 7, 7},     {13, 16, 11},  {21, 30, 40},
-                                        {32, 32, 33},  {35, 9, 35},   {8, 64, 8},    {2, 301, 150}, {3, 2, 700},
-                                        {24, 200, 90}, {61, 70, 130}, {274, 91, 67}, {700, 3, 50},  {150, 270, 531},
-                                        {5, 6, 9001},  {2, 1, 40000}};
+const std::vector<Shape> kinds_of_shape{{1, 1, 1},      {3, 4, 2},     {7, 7, 7},     {13, 16, 11},  {21, 30, 40},
+                                        {32, 32, 33},   {35, 9, 35},   {8, 64, 8},    {2, 301, 150}, {3, 2, 700},
+                                        {24, 200, 90},  {61, 70, 130}, {274, 91, 67}, {700, 3, 50},  {150, 270, 531},
+                                        {24, 500, 130}, {5, 6, 9001},  {2, 1, 40000}};
 
 template <class T>
 void check_random_shapes(int trials, int most_members, Shape largest) {

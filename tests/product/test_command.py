@@ -34,7 +34,7 @@ class Info(unittest.TestCase):
     def test_a_missing_or_broken_plug_in_is_named(self):
         with tempfile.TemporaryDirectory() as folder:
             shutil.copy(BUILD / "lib/libsheaf.so", folder)
-            settings = {"SHEAF_BACKEND": "cuda", "LD_LIBRARY_PATH": folder}
+            settings = {"SHEAF_BACKEND": "cuda", "LD_PRELOAD": f"{folder}/libsheaf.so"}
             self.assertIn("built without CUDA", run(SHEAF, "info", status=1, **settings))
             (Path(folder) / "libsheaf-cuda.so").write_text("not a library")
             self.assertIn("plug-in cannot be loaded", run(SHEAF, "info", status=1, **settings))

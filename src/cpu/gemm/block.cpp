@@ -10,6 +10,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/gemm/block.cpp"
 #include <hwy/foreach_target.h>
+#include "cpu/gemm/dots-inl.hpp"
 #include "cpu/gemm/strip-inl.hpp"
 // clang-format on
 
@@ -42,6 +43,11 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
   const bool b_is_small = k * n <= elements<T>(small_bytes);
   // If A is used once, reading it is all the time. A few columns at once is what the hardware's prefetcher can follow.
   if (a_by_columns && !a_is_small && n <= tile_columns && m > strip_rows) return {8, false, false};
+  // Much the same holds for a large transposed B that only a strip or two use, if C fits the cache meanwhile.
+  if (!b_by_columns && k * n > elements<T>(b_block_bytes) && m <= 2 * strip_rows &&
+      m * n <= elements<T>(2 * b_block_bytes)) {
+    return {32, !a_by_columns, false};
+  }
   return {.depth = even_piece(k, elements<T>(strip_bytes) / strip_rows),
           .packs_a = !a_by_columns || (!a_is_small && n > 2 * tile_columns),
           .packs_b = !b_by_columns && !b_is_small && m > strip_rows};
@@ -70,18 +76,6 @@ void pack(Matrix<const T> from, Index rows, Index depth, Height height, T* out) 
     }
   }
 }
-
-template <class T>
-struct Product {
-  Index m;
-  Index n;
-  Index k;
-  T alpha;
-  Matrix<const T> a;
-  Matrix<const T> b;
-  T beta;
-  Matrix<T> c;
-};
 
 template <class T>
 void multiply_blocked(const Product<T>& p, const Method& method) {
@@ -157,7 +151,10 @@ void multiply_transposed(const Product<T>& p, const Method& method) {
 template <class T>
 void multiply_block(const Gemm<T>& problem, const Block& block) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
-  const bool transposes = 2 * m <= full_lanes<T> && op_b != Op::none && n >= 4 * full_lanes<T>;
+  const bool few_rows = 2 * m <= full_lanes<T>;
+  const bool by_dots = few_rows && m <= 4 && op_b == Op::none && n >= 2 * dot_columns && k >= 8 * full_lanes<T> &&
+                       m * k <= elements<T>(b_block_bytes);
+  const bool transposes = few_rows && op_b != Op::none && n >= 4 * full_lanes<T>;
   const Method method = transposes ? choose_method<T>(n, m, k, true, op_a != Op::none)
                                    : choose_method<T>(m, n, k, op_a == Op::none, op_b == Op::none);
   const bool is_direct =
@@ -174,7 +171,9 @@ void multiply_block(const Gemm<T>& problem, const Block& block) {
                        b.member(member, op_b).from(0, left),
                        beta.value,
                        c.member(member).from(top, left)};
-    if (is_direct) {
+    if (by_dots) {
+      multiply_by_dots(p);
+    } else if (is_direct) {
       Strip<T> strip{0, p.n, k, p.alpha, p.a.data, a.ld, p.b, tile_columns * p.b.column_step, p.beta, p.c.data, c.ld};
       for (Index row = 0; row < rows; row += strip.rows, strip.a += strip.rows, strip.c += strip.rows) {
         strip.rows = strip_height<T>(rows - row);

@@ -17,6 +17,19 @@ struct Block {
   Span columns;
 };
 
+/// One member's share of a block.
+template <class T>
+struct Product {
+  Index m;
+  Index n;
+  Index k;
+  T alpha;
+  Matrix<const T> a;
+  Matrix<const T> b;
+  T beta;
+  Matrix<T> c;
+};
+
 /// Computes a block of a problem whose scalars are values. An element's bits depend on the problem's m, n and k and on
 /// the instruction set, never on the block that it falls into.
 template <class T>
