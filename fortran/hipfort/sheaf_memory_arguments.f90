@@ -47,8 +47,8 @@ contains
   end function
 
   !> The extents and lower bounds that hipMalloc's keywords ask for.
-  integer(c_int) function choose_bounds(routine, extents, first, dims, dims8, lbounds, lbounds8, dsource, source, mold) &
-      result(status)
+  integer(c_int) function choose_bounds(routine, extents, first, dims, dims8, lbounds, lbounds8, dsource, source, &
+      mold) result(status)
     character(*), intent(in) :: routine
     integer(c_int64_t), intent(out) :: extents(:), first(:)
     integer(c_int), intent(in), optional :: dims(*), lbounds(*)

@@ -53,7 +53,8 @@ contains
     call expect_values(c, [3 * mn, mn, -1], 'a section of the members, backwards')
     call rocblasCheck(rocblas_dgemm_batched(handle, none, none, 1, 2, 2, 1d0, a(1:1, :, :), 2, b, 2, 0d0, c, 1, 2))
     call expect_values(c, [19, 22, -1, -1, 38, 44], 'a section of the rows')
-    call hipblasCheck(hipblasDgemmBatched(handle, HIPBLAS_OP_N, HIPBLAS_OP_N, 2, 2, 2, 1d0, flat, 2, b, 2, 0d0, c, 2, 3))
+    call hipblasCheck(hipblasDgemmBatched(handle, HIPBLAS_OP_N, HIPBLAS_OP_N, 2, 2, 2, 1d0, flat, 2, b, 2, &
+                                          0d0, c, 2, 3))
     call expect_values(c, [mn, 2 * mn, 3 * mn], 'members back to back')
     call rocblasCheck(rocblas_dgemm_batched(handle, rocblas_operation_transpose, none, 1, 1, 2, 1d0, flat, 2, b, 2, &
                                             0d0, c(1, 1, 1), 1, 3))
@@ -120,7 +121,8 @@ contains
 
     call rocblasCheck(rocblas_dasum_batched(handle, 2, a, 1, 6, wide))
     call expect(all(nint(wide) == [4, 6, 8, 12, 12, 18]), 'every column of a rank-3 array')
-    call expect(rocblas_dasum_batched(handle, 2, a(:, :, ::2), 1, 4, wide) == rocblas_status_invalid_size, 'uneven members')
+    call expect(rocblas_dasum_batched(handle, 2, a(:, :, ::2), 1, 4, wide) == rocblas_status_invalid_size, &
+                'uneven members')
     call hipCheck(hipMalloc(z, source=reshape(cmplx([1, 2, 3, 4], [-10, -20, -30, -40], c_double), [2, 2])))
     call rocblasCheck(rocblas_dzasum_batched(handle, 1, z(2:, :), 1, 2, wide))
     call expect(all(nint(wide(:2)) == [22, 44]), 'complex columns')

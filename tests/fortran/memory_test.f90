@@ -36,7 +36,7 @@ contains
     call expect(all(shape(y) == [2, 2]), 'the shape of dsource')
     call expect_values(y, [1, 3, 4, 6], 'a section as source, then dsource')
     call expect(hipMalloc(y, dsource=x(1:1, :)) == hipErrorInvalidValue, 'a section as dsource')
-    call expect(hipMalloc(seven, 9999, 9999, 9999, 9999, 9999, 9999, 9999) == hipErrorOutOfMemory, 'an overflowing size')
+    call expect(hipMalloc(seven, 9999, 9999, 9999, 9999, 9999, 9999, 9999) == hipErrorOutOfMemory, 'a huge size')
 
     call hipCheck(hipHostMalloc(v, source=host(:, 2), flags=hipHostMallocDefault))
     call expect(all(nint(v) == [4, 5, 6]), 'pinned memory')

@@ -21,8 +21,9 @@ program sparse_test
   call hipCheck(hipMalloc(z, source=[(0., 2.), (0., 1.), (0., 3.)]))
   call hipCheck(hipMalloc(c_rows, 3))
 
-  call hipsparseCheck(hipsparseXcsrgemmNnz(handle, plain, plain, 2, 2, 2, descr, 3, c_loc(rows), c_loc(columns), descr, &
-                                           3, c_loc(rows), c_loc(columns), descr, c_loc(c_rows), nnzTotalDevHostPtr=nnz))
+  call hipsparseCheck(hipsparseXcsrgemmNnz(handle, plain, plain, 2, 2, 2, descr, 3, c_loc(rows), c_loc(columns), &
+                                           descr, 3, c_loc(rows), c_loc(columns), descr, c_loc(c_rows), &
+                                           nnzTotalDevHostPtr=nnz))
   call hipCheck(hipMemcpy(host, c_rows, hipMemcpyDeviceToHost))
   call expect(nnz == 3 .and. all(host == [1, 3, 4]), 'the row pointers')
 

@@ -77,6 +77,33 @@ void pack(Matrix<const T> from, Index rows, Index depth, Height height, T* out) 
   }
 }
 
+/// The last panel is as wide as the others, so that one step serves all.
+template <class T>
+void pack_b(Matrix<const T> b, Index depth, Index columns, T* out) {
+  const Index whole = columns / tile_columns * tile_columns;
+  const auto width = [](Index /*left*/) { return Index{tile_columns}; };
+  pack<tile_columns>(b.transposed(), whole, depth, width, out);
+  for (Index j = whole; j < columns; ++j) {
+    for (Index l = 0; l < depth; ++l) out[whole * depth + l * tile_columns + j - whole] = b(l, j);
+  }
+}
+
+/// The top strip of the given slice of k and columns of C, with the operands in place. Its height is yet to be set.
+template <class T>
+HWY_INLINE Strip<T> first_strip(const Product<T>& p, Index l, Index depth, Index left, Index columns) {
+  return {.rows = 0,
+          .columns = columns,
+          .depth = depth,
+          .alpha = p.alpha,
+          .a = &p.a(0, l),
+          .a_step = p.a.column_step,
+          .b = p.b.from(l, left),
+          .b_panel_step = tile_columns * p.b.column_step,
+          .beta = l == 0 ? p.beta : T{1},
+          .c = &p.c(0, left),
+          .ldc = p.c.column_step};
+}
+
 template <class T>
 void multiply_blocked(const Product<T>& p, const Method& method) {
   thread_local Workspace a_space;
@@ -95,26 +122,9 @@ void multiply_blocked(const Product<T>& p, const Method& method) {
       if (method.packs_a) pack<full_lanes<T>>(p.a.from(top, l), rows, depth, strip_height<T>, packed_a);
       for (Index left = 0; left < p.n; left += width) {
         const Index columns = std::min(width, p.n - left);
-        Strip<T> strip{0,
-                       columns,
-                       depth,
-                       p.alpha,
-                       nullptr,
-                       p.a.column_step,
-                       p.b.from(l, left),
-                       tile_columns * p.b.column_step,
-                       l == 0 ? p.beta : T{1},
-                       nullptr,
-                       p.c.column_step};
+        Strip<T> strip = first_strip(p, l, depth, left, columns);
         if (packs_b) {
-          // The last panel is as wide as the others, so that one step serves all.
-          const Index whole = columns / tile_columns * tile_columns;
-          const auto b = p.b.from(l, left).transposed();
-          pack<tile_columns>(
-              b, whole, depth, [](Index) { return Index{tile_columns}; }, packed_b);
-          for (Index j = whole; j < columns; ++j) {
-            for (Index i = 0; i < depth; ++i) packed_b[whole * depth + i * tile_columns + j - whole] = b(j, i);
-          }
+          pack_b(strip.b, depth, columns, packed_b);
           strip.b = {packed_b, tile_columns, 1};
           strip.b_panel_step = tile_columns * depth;
         }
@@ -163,18 +173,18 @@ void multiply_block(const Gemm<T>& problem, const Block& block) {
   const Index left = block.columns.first;
   const Index rows = block.rows.size;
   for (Index member = block.members.first; member < block.members.first + block.members.size; ++member) {
-    const Product<T> p{rows,
-                       block.columns.size,
-                       k,
-                       alpha.value,
-                       a.member(member, op_a).from(top, 0),
-                       b.member(member, op_b).from(0, left),
-                       beta.value,
-                       c.member(member).from(top, left)};
+    const Product<T> p{.m = rows,
+                       .n = block.columns.size,
+                       .k = k,
+                       .alpha = alpha.value,
+                       .a = a.member(member, op_a).from(top, 0),
+                       .b = b.member(member, op_b).from(0, left),
+                       .beta = beta.value,
+                       .c = c.member(member).from(top, left)};
     if (by_dots) {
       multiply_by_dots(p);
     } else if (is_direct) {
-      Strip<T> strip{0, p.n, k, p.alpha, p.a.data, a.ld, p.b, tile_columns * p.b.column_step, p.beta, p.c.data, c.ld};
+      Strip<T> strip = first_strip(p, 0, k, 0, p.n);
       for (Index row = 0; row < rows; row += strip.rows, strip.a += strip.rows, strip.c += strip.rows) {
         strip.rows = strip_height<T>(rows - row);
         strip_kernel<T>(strip.rows)(strip);
