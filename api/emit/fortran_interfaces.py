@@ -28,8 +28,9 @@ def interface(function: Function, bad_size: str, extra: tuple[Procedure, ...] = 
     bound = Procedure(function.name + "_", dummies, binding=function.name)
     roles = {param.role for param in function.params}
     result_types = (False, True) if Role.RESULT in roles else (False,)
-    forms = [Arrays.TYPED] * bool(roles & {Role.ARRAY, Role.POINTERS})
-    array_wrappers = [_wrapper(function, form, typed, bad_size) for form in forms for typed in result_types]
+    array_wrappers = []
+    if roles & {Role.ARRAY, Role.POINTERS}:
+        array_wrappers = [_wrapper(function, Arrays.TYPED, typed, bad_size) for typed in result_types]
     wrappers = [*extra, *array_wrappers]
     # gfortran 12 ignores the rank of a c_ptr and takes the last match. So the binding comes last, being the one scalar
     # form that it hands an array to correctly, and typed results have no scalar form beside the list.

@@ -1,4 +1,4 @@
-// The kernels that a batched product can go to.
+// The tile kernel, which takes the batched products that the others decline.
 #pragma once
 
 #include "core/device.hpp"
@@ -6,7 +6,6 @@
 
 namespace sheaf::cuda {
 
-/// Takes any problem.
 template <class T>
 void multiply_tiled(const Gemm<T>& problem, Stream stream);
 
