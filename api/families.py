@@ -1,4 +1,4 @@
-"""Expands one table entry into every spelling of a BLAS or sparse family.
+"""Expands one table entry into every spelling of a BLAS family.
 
 An entry lists its arguments in C's order. Each argument knows the parameters it stands for, and the C++ expression
 that hands them to the operation.
@@ -8,7 +8,6 @@ import enum
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from string import Template
 from typing import Protocol
 
 from api.model import Function, Members, Param, Role
@@ -162,7 +161,7 @@ def matrix(
     return Dense(name, ld, (f"stride_{name.lower()}", f"stride{name}"), members, written, stride_type)
 
 
-def _decoding(arguments: tuple[Argument, ...]) -> list[str]:
+def decoding(arguments: tuple[Argument, ...]) -> list[str]:
     options = (argument.name for argument in arguments if isinstance(argument, Transpose))
     return [f'const auto decoded_{name} = abi::decode("{name}", {name});' for name in options]
 
@@ -198,76 +197,8 @@ class BlasFamily:
         name += "_v2" * spelling.v2 + "_64" * spelling.wide
         handle = Param(spelling.pick("rocblas_handle", "hipblasHandle_t"), "handle")
         params = (handle, *(param for argument in self.arguments for param in argument.params(spelling)))
-        context, options = ["const auto& context = abi::context(handle);"], _decoding(self.arguments)
+        context, options = ["const auto& context = abi::context(handle);"], decoding(self.arguments)
         checks = context + options if spelling.library == "rocblas" else options + context
         fields = ", ".join(argument.expression(spelling) for argument in self.arguments)
         call = f"blas::{self.name}<{INNER_TYPES[spelling.precision]}>(context, {{{fields}}});"
         return Function(name, self.name, params, (*checks, call), module=None if spelling.wide or spelling.v2 else "")
-
-
-@dataclass(frozen=True)
-class SparseArray:
-    """An array of indices or, if `ctype` has a {}, of elements."""
-
-    ctype: str
-    name: str
-
-    def params(self, spelling: Spelling) -> list[Param]:
-        return [Param(self.ctype.format(spelling.element), self.name, Role.ARRAY)]
-
-    def expression(self, spelling: Spelling) -> str:
-        return spelling.inner(self.name) if "{}" in self.ctype else self.name
-
-
-@dataclass(frozen=True)
-class SparseCount:
-    """A count that the routine reports."""
-
-    name: str
-
-    def params(self, spelling: Spelling) -> list[Param]:
-        return [Param("int*", self.name, Role.REFERENCE)]
-
-    def expression(self, spelling: Spelling) -> str:
-        return self.name
-
-
-@dataclass(frozen=True)
-class Descriptor:
-    name: str
-
-    def params(self, spelling: Spelling) -> list[Param]:
-        return [Param("const hipsparseMatDescr_t", self.name)]
-
-    def expression(self, spelling: Spelling) -> str:
-        return f"abi::descriptor({self.name})"
-
-
-def csr_input(letter: str, *, values: bool) -> tuple[Argument, ...]:
-    return (
-        Descriptor(f"descr{letter}"),
-        Size(f"nnz{letter}"),
-        *[SparseArray("const {}*", f"csrVal{letter}")] * values,
-        SparseArray("const int*", f"csrRowPtr{letter}"),
-        SparseArray("const int*", f"csrColInd{letter}"),
-    )
-
-
-@dataclass(frozen=True)
-class SparseFamily:
-    """In `call`, `$name` stands for the argument of that name, and `$T` for the element type."""
-
-    name: str
-    prefixes: str  # "x" if there are no elements
-    arguments: tuple[Argument, ...]
-    call: str
-
-    def functions(self) -> Iterator[Function]:
-        for prefix in self.prefixes.split():
-            spelling = Spelling("hipsparse", prefix.replace("x", "s"))
-            params = [param for argument in self.arguments for param in argument.params(spelling)]
-            values = {each.params(spelling)[0].name: each.expression(spelling) for each in self.arguments}
-            call = Template(self.call).substitute(values, T=INNER_TYPES[spelling.precision])
-            body = ("const auto& context = abi::context(handle);", *_decoding(self.arguments), call + ";")
-            name = f"hipsparse{prefix.upper()}{self.name}"
-            yield Function(name, self.name, (Param("hipsparseHandle_t", "handle"), *params), body)

@@ -82,6 +82,7 @@ class Function:
     result: str | None = None  # None stands for the library's status, and lets the body throw
     module: str | None = ""  # the Fortran module; empty for the library's own, None for none
     strided_twin: "Function | None" = None
+    spare_dummy: Param | None = None  # a last argument that hipfort takes and C does not
     v2_twin: str | None = None  # what HIPBLAS_V2 turns the name into
 
 
@@ -100,6 +101,9 @@ class Library:
     handles: tuple[tuple[str, str], ...] = ()  # typedef name and pointer type
     enum_tag: str = "{}"
     version: tuple[tuple[str, int], ...] = ()
+    module_uses: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what its modules use and pass on
+    fortran_types: tuple[tuple[str, str], ...] = ()  # Fortran's spelling of C types that only this library uses
+    left_out: str = ""  # what the coverage page says is missing
     epilogue: str | None = None  # a hand-written header that needs the declarations
 
 

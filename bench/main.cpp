@@ -40,27 +40,23 @@ void print_heading() {
 
 int main(int argc, char** argv) try {
   using namespace sheaf::bench;
-  const std::vector<std::string> known{"legendre", "gemm", "thin", "asum", "spgemm"};
+  std::vector<std::string> known;
+  for (const auto& [name, run] : Workload::all()) known.push_back(name);
   std::vector<std::string> chosen = known;
-  std::vector<std::string> matrices;
   std::string only;
   std::string csv;
   CLI::App app("Times Sheaf beside the libraries that it is an alternative to", "sheaf-benchmark");
   app.add_option("workloads", chosen, "The workloads to run; all by default")->check(CLI::IsMember(known));
   app.add_option("--only", only, "Run only the cases whose names match this regular expression");
   app.add_option("--csv", csv, "Write every contestant's time to this file");
-  app.add_option("--matrices", matrices, "Matrix Market files to square as well")->check(CLI::ExistingFile);
+  app.add_option("--matrices", matrix_files, "Matrix Market files for the sparse workloads")->check(CLI::ExistingFile);
   CLI11_PARSE(app, argc, argv);
 
   Contest contest(only, csv);
   print_heading();
   for (const std::string& workload : chosen) {
     contest.begin(workload);
-    if (workload == "legendre") legendre(contest);
-    if (workload == "gemm") batched_gemm(contest);
-    if (workload == "thin") thin_gemm(contest);
-    if (workload == "asum") batched_asum(contest);
-    if (workload == "spgemm") sparse_squares(contest, matrices);
+    Workload::all().at(workload)(contest);
     contest.end();
   }
 } catch (const std::exception& error) {

@@ -3,7 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 # The static reference BLAS, because the shared one is whichever implementation the system prefers.
 find_library(SHEAF_REFERENCE_BLAS NAMES libblas.a blas PATH_SUFFIXES blas REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_compile_options(sheaf-tests PRIVATE -O1)
@@ -13,7 +13,8 @@ target_link_directories(sheaf-tests PRIVATE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECT
 
 add_library(fortran-checks STATIC fortran/checks.f90)
 target_link_libraries(fortran-checks PUBLIC hicblas)
-set(fortran_tests blas hicblas memory sparse)
+file(GLOB fortran_tests CONFIGURE_DEPENDS fortran/*_test.f90)
+list(TRANSFORM fortran_tests REPLACE ".*/(.*)_test.f90" "\\1")
 foreach(name IN LISTS fortran_tests)
   add_executable(fortran-${name}-test fortran/${name}_test.f90)
   target_link_libraries(fortran-${name}-test PRIVATE fortran-checks)
@@ -41,9 +42,11 @@ foreach(set avx512 avx2 sse4 neon portable)
              --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*)
 endforeach()
 
-set(product_tests command install)
-if(SHEAF_BENCHMARKS)
-  list(APPEND product_tests benchmark)
+file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)
+list(TRANSFORM product_tests REPLACE ".*/test_(.*).py" "\\1")
+list(REMOVE_ITEM product_tests examples)
+if(NOT SHEAF_BENCHMARKS)
+  list(REMOVE_ITEM product_tests benchmark)
 endif()
 foreach(name IN LISTS product_tests)
   add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/product/run.py

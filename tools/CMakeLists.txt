@@ -1,9 +1,15 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(sheaf-command main.cpp info.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(sheaf-command ${sources})
+target_include_directories(sheaf-command PRIVATE .)
+target_compile_options(sheaf-command PRIVATE -O1) # CLI11 takes long to optimise.
 set_target_properties(sheaf-command PROPERTIES OUTPUT_NAME sheaf)
 target_link_libraries(sheaf-command PRIVATE sheaf CLI11::CLI11)
 install(TARGETS sheaf-command DESTINATION bin)
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+file(CREATE_LINK sheaf ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/rocblas-bench SYMBOLIC)
+install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/rocblas-bench DESTINATION bin)
 
 if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
   set(hipfc_flags -ffree-line-length-none)

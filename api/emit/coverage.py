@@ -25,6 +25,8 @@ def files() -> Files:
 def _section(library: Library) -> Iterator[str]:
     yield f"## {library.title}\n"
     yield f"`<{library.header}>`" + (f", Fortran module `{library.module}`.\n" if library.module else ".\n")
+    if library.left_out:
+        yield library.left_out + "\n"
     yield "| Family | Functions |\n|---|---|"
     for family in dict.fromkeys(function.family for function in library.functions):
         names = ", ".join(f"`{function.name}`" for function in library.functions if function.family == family)

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from api.emit.fortran_text import POINTER, TYPES, Procedure, generic, indented
 from api.model import Function, Param, Role
 
+# What the wrappers take from the module sheaf_array_arguments.
+ARRAY_HELPERS = "lacks_members, member_stride"
+
 
 class Arrays(enum.Enum):
     """How a wrapper takes the function's arrays."""
@@ -38,6 +41,10 @@ def interface(function: Function, bad_size: str, extra: tuple[Procedure, ...] = 
         wrappers += (_wrapper(function, Arrays.POINTER_LISTS, typed, bad_size) for typed in result_types)
     elif Role.RESULT in roles:
         wrappers.append(_wrapper(function, Arrays.ADDRESSES, True, bad_size))
+    if function.spare_dummy:
+        spare = {function.spare_dummy.keyword: _bound(function.spare_dummy)}
+        call = f"status = {bound.name}({', '.join(dummies)})"
+        wrappers.append(Procedure(function.name + "_spare", dummies | spare, (call,)))
 
     declarations = ["interface", *indented(bound.lines()), "end interface"]
     declarations += generic(function.name, (each.name for each in (*wrappers, bound)))

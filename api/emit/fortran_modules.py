@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from api.emit import Files, fortran_memory
-from api.emit.fortran_interfaces import interface
+from api.emit.fortran_interfaces import ARRAY_HELPERS, interface
 from api.emit.fortran_text import INT, POINTER, TYPES, module
 from api.model import Enum, Library
 from api.table import LIBRARIES
@@ -21,12 +21,10 @@ USES = {
     "hipfort_hipmemcpy": ("hipfort_enums", ALLOCATIONS),
     "hipfort_hipmalloc": ("hipfort_enums", "hipfort_hipmemcpy", ALLOCATIONS),
     "hipfort_hiphostregister": ("hipfort_enums",),
-    "hipfort_rocblas": ("hipfort_rocblas_enums", ARRAYS),
-    "hipfort_hipblas": ("hipfort_hipblas_enums", ARRAYS),
-    "hipfort_hipsparse": ("hipfort_hipsparse_enums",),
+    **{name: used for library in LIBRARIES for name, used in library.module_uses},
 }
 HELPERS = {
-    ARRAYS: "lacks_members, member_stride",
+    ARRAYS: ARRAY_HELPERS,
     ALLOCATIONS: "bytes_of, check_length, check_whole_copy, choose_bounds",
 }
 

@@ -21,11 +21,14 @@ TYPES = {
     "hipDeviceProp_tR0000": "type(hipDeviceProp_t)",
     "hipPointerAttribute_t": "type(hipPointerAttribute_t)",
     **dict.fromkeys(("int", "unsigned int", "rocblas_int", "hipDevice_t", "hipDeviceArch_t"), INT),
-    **dict.fromkeys(("long long", "unsigned long long", "rocblas_stride", "hipblasStride"), "integer(c_int64_t)"),
+    **dict.fromkeys(
+        ("int64_t", "long long", "unsigned long long", "rocblas_stride", "hipblasStride"), "integer(c_int64_t)"
+    ),
     **{names["c"]: "complex(c_float_complex)" for names in COMPLEX_TYPES.values()},
     **{names["z"]: "complex(c_double_complex)" for names in COMPLEX_TYPES.values()},
     **{enum.name: INT for library in LIBRARIES for enum in library.enums},
     **{name: POINTER for library in LIBRARIES for name, _ in library.handles},
+    **{ctype: ftype for library in LIBRARIES for ctype, ftype in library.fortran_types},
     "void": POINTER,
 }
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from api.families import Descriptor, Size, SparseArray, SparseCount, SparseFamily, Transpose, csr_input
+from api.families import Size, Transpose
 from api.model import Function, Library, plain
+from api.sparse_families import Descriptor, SparseArray, SparseCount, SparseFamily, csr_input
 from api.table import hipsparse_enums
 
 PRODUCT_SHAPE = (Transpose("transA"), Transpose("transB"), Size("m"), Size("n"), Size("k"))
@@ -68,6 +69,7 @@ HIPSPARSE = Library(
     includes=("hip/hip_runtime_api.h", "hip/hip_complex.h"),
     status="hipsparseStatus_t",
     module="hipfort_hipsparse",
+    module_uses=(("hipfort_hipsparse", ("hipfort_hipsparse_enums",)),),
     enums=hipsparse_enums.ENUMS,
     handles=(("hipsparseHandle_t", "void*"), ("hipsparseMatDescr_t", "void*")),
     version=(

@@ -52,4 +52,6 @@ void batched_asum(Contest& contest) {
   }
 }
 
+const Workload asum_workload("asum", batched_asum);
+
 }  // namespace sheaf::bench

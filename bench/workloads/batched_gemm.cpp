@@ -71,4 +71,7 @@ void thin_gemm(Contest& contest) {
   run_both_types(contest, {{80, 800, 2}, {80, 2, 800}, {2, 2, 800}}, on_gpu() ? 768 : 192);
 }
 
+const Workload gemm_workload("gemm", batched_gemm);
+const Workload thin_workload("thin", thin_gemm);
+
 }  // namespace sheaf::bench

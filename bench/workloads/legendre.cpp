@@ -160,4 +160,6 @@ void legendre(Contest& contest) {
   }
 }
 
+const Workload legendre_workload("legendre", legendre);
+
 }  // namespace sheaf::bench

@@ -96,8 +96,8 @@ void run(Contest& contest, const std::string& name, const std::function<Pattern(
 
 }  // namespace
 
-void sparse_squares(Contest& contest, const std::vector<std::string>& files) {
-  for (const std::string& file : files) {
+void sparse_squares(Contest& contest) {
+  for (const std::string& file : matrix_files) {
     run(contest, std::filesystem::path(file).filename(), [&] { return read_pattern(file); });
   }
   run(contest, "5-point stencil 800^2", [] { return five_point_stencil(800); });
@@ -105,5 +105,7 @@ void sparse_squares(Contest& contest, const std::vector<std::string>& files) {
   run(contest, "uniform graph 2^17", [] { return uniform_graph(17); });
   run(contest, "R-MAT graph 2^14", [] { return rmat_graph(14); });
 }
+
+const Workload spgemm_workload("spgemm", sparse_squares);
 
 }  // namespace sheaf::bench

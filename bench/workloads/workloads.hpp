@@ -5,10 +5,19 @@
 
 namespace sheaf::bench {
 
-void legendre(Contest& contest);
-void batched_gemm(Contest& contest);
-void thin_gemm(Contest& contest);
-void batched_asum(Contest& contest);
-void sparse_squares(Contest& contest, const std::vector<std::string>& files);
+/// A workload's source file defines one of these.
+struct Workload {
+  using Run = void (*)(Contest& contest);
+
+  Workload(const char* name, Run run) { all().emplace(name, run); }
+
+  static std::map<std::string, Run>& all() {
+    static std::map<std::string, Run> workloads;
+    return workloads;
+  }
+};
+
+/// The Matrix Market files that the user named.
+inline std::vector<std::string> matrix_files;
 
 }  // namespace sheaf::bench

@@ -1,46 +1,17 @@
 // The back-end interface: a device, and one kernel for each kind of problem.
 #pragma once
 
-#include <tuple>
-
-#include "core/device.hpp"
-#include "core/problems/gemm.hpp"
-#include "core/problems/level1.hpp"
+#include "core/problems/dense.hpp"
 #include "core/problems/sparse.hpp"
 
 namespace sheaf {
 
-/// Queues a problem on a stream. The problem may be gone when it runs, so the kernel copies what it needs.
-template <class Problem>
-using Kernel = void (*)(const Problem&, Stream);
-
-template <class... Problems>
-using KernelsFor = std::tuple<Kernel<Problems>...>;
-
-template <template <class> class Problem>
-using RealKernels = KernelsFor<Problem<float>, Problem<double>>;
-
-template <template <class> class Problem>
-using AllKernels = KernelsFor<Problem<float>, Problem<double>, Problem<Complex<float>>, Problem<Complex<double>>>;
-
-template <class... Tables>
-using Joined = decltype(std::tuple_cat(Tables{}...));
-
 /// Every problem that a back end solves. A back end that lacks one does not link.
-using KernelTable = Joined<RealKernels<Gemm>,         //
-                           RealKernels<GroupedGemm>,  //
-                           RealKernels<AddTerms>,     //
-                           RealKernels<ListSlices>,   //
-                           AllKernels<Asum>,          //
-                           AllKernels<FillProduct>,   //
-                           AllKernels<GatherValues>,  //
-                           KernelsFor<CountProduct, TransposePattern, EmptyRows, NarrowCount>>;
+struct KernelTable : Joined<DenseKernels, SparseKernels> {};
 
-/// Fills the table from one generic lambda without captures, which takes `(const auto& problem, Stream)`.
-template <class Generic>
-KernelTable kernel_table(Generic generic) {
-  KernelTable table;
-  std::apply([&](auto&... kernels) { ((kernels = generic), ...); }, table);
+KernelTable kernel_table(auto generic) {
+  KernelTable table{};
+  table.fill(generic);
   return table;
 }
 

@@ -1,6 +1,7 @@
 // Element types, and scalar arguments that may live on the device.
 #pragma once
 
+#include <cmath>
 #include <type_traits>
 
 #include "core/base.hpp"
@@ -19,7 +20,21 @@ struct Complex {
     return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
   }
   friend SHEAF_PORTABLE bool operator==(Complex a, Complex b) { return a.re == b.re && a.im == b.im; }
+  friend SHEAF_PORTABLE Complex operator-(Complex a) { return {-a.re, -a.im}; }
+  friend SHEAF_PORTABLE Complex operator-(Complex a, Complex b) { return {a.re - b.re, a.im - b.im}; }
+  friend SHEAF_PORTABLE Complex operator*(R a, Complex b) { return {a * b.re, a * b.im}; }
+  friend SHEAF_PORTABLE Complex operator/(Complex a, R b) { return {a.re / b, a.im / b}; }
+  /// Smith's method, which never squares the divisor.
+  friend SHEAF_PORTABLE Complex operator/(Complex a, Complex b) {
+    if (std::fabs(b.re) >= std::fabs(b.im)) {
+      const R ratio = b.im / b.re;
+      return Complex{a.re + a.im * ratio, a.im - a.re * ratio} / (b.re + b.im * ratio);
+    }
+    const R ratio = b.re / b.im;
+    return Complex{a.re * ratio + a.im, a.im * ratio - a.re} / (b.re * ratio + b.im);
+  }
   SHEAF_PORTABLE Complex& operator+=(Complex other) { return *this = *this + other; }
+  SHEAF_PORTABLE Complex& operator-=(Complex other) { return *this = *this - other; }
 };
 
 template <class T>
@@ -42,6 +57,48 @@ template <class T>
 SHEAF_PORTABLE T conjugate(T value) {
   if constexpr (is_complex<T>) value.im = -value.im;
   return value;
+}
+
+template <class T>
+SHEAF_PORTABLE T conjugate_if(bool condition, T value) {
+  return condition ? conjugate(value) : value;
+}
+
+template <class T>
+SHEAF_PORTABLE constexpr T from_real(Real<T> value) {
+  if constexpr (is_complex<T>) {
+    return {value, 0};
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+SHEAF_PORTABLE Real<T> real_part(T value) {
+  if constexpr (is_complex<T>) {
+    return value.re;
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+SHEAF_PORTABLE Real<T> imaginary_part(T value) {
+  if constexpr (is_complex<T>) {
+    return value.im;
+  } else {
+    return 0;
+  }
+}
+
+/// |re| + |im|, which is how BLAS measures an element.
+template <class T>
+SHEAF_PORTABLE Real<T> magnitude(T value) {
+  if constexpr (is_complex<T>) {
+    return std::fabs(value.re) + std::fabs(value.im);
+  } else {
+    return std::fabs(value);
+  }
 }
 
 /// An alpha or a beta. It arrives as an address. In host pointer mode the operation replaces that by the value, so

@@ -2,6 +2,7 @@
 
 #include "cpu/device.hpp"
 #include "cpu/kernels.hpp"
+#include "cpu/sparse/kernels.hpp"
 
 namespace sheaf::cpu {
 

@@ -3,7 +3,7 @@
 
 #include "core/problems/level1.hpp"
 #include "cpu/parallel.hpp"
-#include "kernels/elements.hpp"
+#include "kernels/gemm.hpp"
 
 namespace sheaf::cpu {
 
@@ -13,10 +13,6 @@ template <class T>
 void run(const GroupedGemm<T>& problem);
 template <class T>
 void run(const Asum<T>& problem);
-void run(const CountProduct& problem);
-template <class T>
-void run(const FillProduct<T>& problem);
-void run(const TransposePattern& problem);
 
 template <kernels::ElementWise Problem>
 void run(const Problem& problem) {
@@ -29,7 +25,7 @@ void run(const Problem& problem) {
       const Index member = line / extents.columns;
       const Index last = std::min(extents.rows, end - first);
       for (Index row = std::max<Index>(begin - first, 0); row < last; ++row) {
-        kernels::element(problem, {row, column, member});
+        element(problem, kernels::Position{row, column, member});
       }
     }
   });

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "cuda/kernels.hpp"
+#include "cuda/sparse/kernels.hpp"
 
 namespace sheaf::cuda {
 namespace {

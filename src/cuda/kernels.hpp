@@ -3,7 +3,7 @@
 
 #include "core/problems/level1.hpp"
 #include "cuda/device.hpp"
-#include "kernels/elements.hpp"
+#include "kernels/gemm.hpp"
 
 namespace sheaf::cuda {
 
@@ -13,10 +13,6 @@ template <class T>
 void run(const GroupedGemm<T>& problem, Stream stream);
 template <class T>
 void run(const Asum<T>& problem, Stream stream);
-void run(const CountProduct& problem, Stream stream);
-template <class T>
-void run(const FillProduct<T>& problem, Stream stream);
-void run(const TransposePattern& problem, Stream stream);
 
 template <kernels::ElementWise Problem>
 void run(const Problem& problem, Stream stream);

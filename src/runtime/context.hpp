@@ -17,7 +17,7 @@ struct Context {
 
   template <class Problem>
   void run(const Problem& problem) const {
-    std::get<Kernel<Problem>>(backend.kernels)(problem, stream);
+    static_cast<const Kernel<Problem>&>(backend.kernels).queue(problem, stream);
   }
 
   template <class T>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/csr.hpp"
+#include "core/kernel_table.hpp"
 #include "core/scalar.hpp"
 #include "core/views.hpp"
 
@@ -64,5 +65,8 @@ struct NarrowCount {
 
   static Extents extents() { return {1, 1, 1}; }
 };
+
+struct SparseKernels : Joined<AllKernels<FillProduct, GatherValues>,
+                              KernelsFor<CountProduct, TransposePattern, EmptyRows, NarrowCount>> {};
 
 }  // namespace sheaf

@@ -1,8 +1,9 @@
 // Gustavson's row-by-row product. A row belongs to one thread, which adds its terms in the order of A's entries, so
 // the bits do not depend on the threads.
 #include "core/error.hpp"
-#include "cpu/kernels.hpp"
+#include "cpu/parallel.hpp"
 #include "cpu/sparse/accumulators.hpp"
+#include "cpu/sparse/kernels.hpp"
 
 namespace sheaf::cpu {
 namespace {

@@ -1,6 +1,7 @@
 #include <numeric>
 
-#include "cpu/kernels.hpp"
+#include "cpu/parallel.hpp"
+#include "cpu/sparse/kernels.hpp"
 
 namespace sheaf::cpu {
 

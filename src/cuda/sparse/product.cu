@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cub/device/device_scan.cuh>
 
-#include "cuda/kernels.hpp"
 #include "cuda/sparse/block_rows.cuh"
+#include "cuda/sparse/kernels.hpp"
 
 namespace sheaf::cuda {
 namespace {

@@ -2,8 +2,8 @@
 #include <bit>
 #include <cub/device/device_radix_sort.cuh>
 
-#include "cuda/kernels.hpp"
 #include "cuda/launch.cuh"
+#include "cuda/sparse/kernels.hpp"
 
 namespace sheaf::cuda {
 namespace {
