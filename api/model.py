@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 # hipfort renames the dummies whose C names mean something in Fortran.
-FORTRAN_KEYWORDS = {name: "my" + name.title() for name in ("kind", "result", "size", "stop", "type", "value")}
+FORTRAN_KEYWORDS = {
+    name: "my" + name.title() for name in ("data", "format", "info", "kind", "result", "size", "stop", "type", "value")
+}
 
 
 @dataclass(frozen=True)

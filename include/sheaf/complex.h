@@ -25,12 +25,20 @@ struct sheaf_complex {
   friend constexpr sheaf_complex operator*(sheaf_complex a, sheaf_complex b) {
     return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
   }
+  /* Smith's method, which never squares the divisor. */
+  friend sheaf_complex operator/(sheaf_complex a, sheaf_complex b) {
+    if ((b.x < 0 ? -b.x : b.x) < (b.y < 0 ? -b.y : b.y)) return sheaf_complex(a.y, -a.x) / sheaf_complex(b.y, -b.x);
+    const Real ratio = b.y / b.x;
+    const Real scale = b.x + b.y * ratio;
+    return {(a.x + a.y * ratio) / scale, (a.y - a.x * ratio) / scale};
+  }
   friend constexpr bool operator==(sheaf_complex a, sheaf_complex b) { return a.x == b.x && a.y == b.y; }
   friend constexpr bool operator!=(sheaf_complex a, sheaf_complex b) { return !(a == b); }
 
   sheaf_complex& operator+=(sheaf_complex b) { return *this = *this + b; }
   sheaf_complex& operator-=(sheaf_complex b) { return *this = *this - b; }
   sheaf_complex& operator*=(sheaf_complex b) { return *this = *this * b; }
+  sheaf_complex& operator/=(sheaf_complex b) { return *this = *this / b; }
 };
 }
 

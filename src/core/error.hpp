@@ -27,6 +27,7 @@ enum class Fault {
   out_of_memory,
   already_registered,
   not_registered,
+  not_found,
   not_ready,
   // Stream capture.
   illegal_state,

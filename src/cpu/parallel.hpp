@@ -46,6 +46,15 @@ void parallel_jobs(int team, Index jobs, Work work) {
   parallel_workers(team, jobs, [&] { return std::ref(work); });
 }
 
+/// Calls `work(share)` for shares 0 to `team` - 1. A thread gets the same share in every call, so that data which a
+/// program uses again and again stays in that thread's cache. `work` must not throw.
+template <class Work>
+void parallel_shares(int team, Work work) {
+  if (team <= 1) return work(0);
+#pragma omp parallel for num_threads(team) schedule(static, 1)
+  for (int share = 0; share < team; ++share) work(share);
+}
+
 /// A few jobs for each thread even out cores of unequal speed, and keep each job's data contiguous.
 inline constexpr Index jobs_per_thread = 4;
 
