@@ -64,6 +64,8 @@ class Param:
     name: str
     role: Role = Role.VALUE
     members: Members | None = None
+    stride_of: str = ""  # the array whose members this spaces
+    is_secondary: bool = False  # an array of POINTERS that is typed only where results are
 
     @property
     def keyword(self) -> str:

@@ -36,6 +36,7 @@ std::vector<double> median_seconds(const Contestants& contestants) {
   std::vector<std::vector<double>> samples(contestants.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < contestants.size(); ++i) {
+      if (round >= 3 && samples[i].back() > turn_seconds * 3) continue;  // Such times hardly vary.
       if (!on_gpu()) await_idle_threads();
       for (double spent = 0; spent < turn_seconds / 2;) spent += seconds_for(contestants[i]);
       for (double spent = 0; spent < turn_seconds;) spent += samples[i].emplace_back(seconds_for(contestants[i]));

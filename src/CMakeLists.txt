@@ -12,9 +12,16 @@ endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS abi/*.cpp blas/*.cpp cpu/*.cpp runtime/*.cpp sparse/*.cpp)
 file(GLOB entry_points ${SHEAF_GENERATED}/src/*.cpp)
-add_library(sheaf SHARED ${sources} ${entry_points})
+# The catalogue of BLAS routines is also part of the programs that call them by name.
+add_library(sheaf-catalogue OBJECT ${SHEAF_GENERATED}/catalogue/routines.cpp)
+target_include_directories(sheaf-catalogue PUBLIC . ${SHEAF_GENERATED})
+target_compile_options(sheaf-catalogue PRIVATE -O1)
+
+add_library(sheaf SHARED ${sources} ${entry_points} $<TARGET_OBJECTS:sheaf-catalogue>)
 add_library(Sheaf::sheaf ALIAS sheaf)
-target_include_directories(sheaf PRIVATE .)
+target_include_directories(sheaf PRIVATE . ${SHEAF_GENERATED})
+# These only forward, and are thousands.
+set_property(SOURCE ${entry_points} PROPERTY COMPILE_OPTIONS -O1)
 # Not include/hip itself, whose library_types.h would hide CUDA's.
 foreach(folder "" /rocblas /hipblas /hipsparse)
   target_include_directories(sheaf PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include${folder}>
@@ -27,7 +34,9 @@ target_link_libraries(sheaf PRIVATE OpenMP::OpenMP_CXX PkgConfig::Highway ${CMAK
 target_link_options(sheaf PRIVATE LINKER:--version-script=${SHEAF_GENERATED}/src/exports.map LINKER:--no-undefined)
 set_property(TARGET sheaf PROPERTY LINK_DEPENDS ${SHEAF_GENERATED}/src/exports.map)
 set_property(SOURCE runtime/backend.cpp PROPERTY COMPILE_DEFINITIONS SHEAF_INTERFACE_DIGEST="${interface_digest}")
-set_property(SOURCE ${SHEAF_GENERATED}/src/hicblas.cpp PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)
+set_property(SOURCE ${SHEAF_GENERATED}/src/hicblas.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)
+
+add_subdirectory(calls)
 
 foreach(name amdhip64 rocblas hipblas hipsparse)
   file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})

@@ -1,14 +1,15 @@
 find_package(GTest REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-# The static reference BLAS, because the shared one is whichever implementation the system prefers.
+# The static reference BLAS and LAPACK, because the shared ones are whichever implementation the system prefers.
 find_library(SHEAF_REFERENCE_BLAS NAMES libblas.a blas PATH_SUFFIXES blas REQUIRED)
+find_library(SHEAF_REFERENCE_LAPACK NAMES liblapack.a lapack PATH_SUFFIXES lapack REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_compile_options(sheaf-tests PRIVATE -O1)
-target_link_libraries(sheaf-tests PRIVATE sheaf GTest::gtest OpenMP::OpenMP_CXX ${SHEAF_REFERENCE_BLAS}
-                                          ${CMAKE_Fortran_IMPLICIT_LINK_LIBRARIES})
+target_link_libraries(sheaf-tests PRIVATE sheaf-calls GTest::gtest OpenMP::OpenMP_CXX ${SHEAF_REFERENCE_LAPACK}
+                                          ${SHEAF_REFERENCE_BLAS} ${CMAKE_Fortran_IMPLICIT_LINK_LIBRARIES})
 target_link_directories(sheaf-tests PRIVATE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
 
 add_library(fortran-checks STATIC fortran/checks.f90)
@@ -22,7 +23,7 @@ endforeach()
 
 # A test is skipped, with the reason, if this machine lacks its back end or instruction set.
 function(sheaf_test name environment)
-  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/if-available $<TARGET_FILE:sheaf-command> ${ARGN})
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/if-available $<TARGET_FILE:sheaf-command> ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endfunction()
 

@@ -2,10 +2,17 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <filesystem>
 
 #include "commands.hpp"
 
 int main(int argc, char** argv) try {
+  if (std::filesystem::path(argv[0]).filename() == "rocblas-bench") {
+    CLI::App bench("", "rocblas-bench");
+    sheaf::tools::Command::all().at("bench")(bench);
+    CLI11_PARSE(bench, argc, argv);
+    return 0;
+  }
   CLI::App app("ROCm's linear-algebra interfaces for CPUs and NVIDIA GPUs", "sheaf");
   app.set_version_flag("--version", sheaf_version());
   app.require_subcommand(1);

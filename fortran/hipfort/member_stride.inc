@@ -9,6 +9,8 @@
     stride = product(extents(:member_rank))
     if (rank(x) > member_rank + 1 .or. stride == 0 .or. extents(rank(x)) < 2) return
     select rank (x)
+    rank (1)
+      stride = distance(c_loc(x(1)), c_loc(x(2)), storage_size(x))
     rank (2)
       stride = distance(c_loc(x(1, 1)), c_loc(x(1, 2)), storage_size(x))
     rank (3)

@@ -5,7 +5,7 @@ module sheaf_array_arguments
   use sheaf, only: sheaf_set_last_error
   implicit none
   private
-  public :: lacks_members, member_stride
+  public :: lacks_members, leading_dimension, member_stride, member_list, release_list
 
   !> The distance in elements between members of rank `member_rank`. An array of no higher rank holds them back to
   !> back, `packed` apart.
@@ -13,7 +13,59 @@ module sheaf_array_arguments
     procedure :: stride_r4, stride_r8, stride_c4, stride_c8
   end interface
 
+  interface
+    integer(c_int) function get_stream(handle, stream) bind(c, name='hipblasGetStream')
+      import
+      type(c_ptr), value :: handle
+      type(c_ptr) :: stream
+    end function
+
+    integer(c_int) function is_capturing(stream, status) bind(c, name='hipStreamIsCapturing')
+      import
+      type(c_ptr), value :: stream
+      integer(c_int) :: status
+    end function
+  end interface
+
 contains
+
+  !> That of a matrix, which may be a section, given where its first two columns start. One column has both the same.
+  integer(c_int) function leading_dimension(first, second, rows, element_bytes)
+    type(c_ptr), intent(in) :: first, second
+    integer, intent(in) :: rows, element_bytes
+    leading_dimension = int(distance(first, second, 8 * element_bytes), c_int)
+    if (leading_dimension == 0) leading_dimension = rows
+  end function
+
+  !> The pointer array of `count` members that are `stride` elements apart. It must go to release_list.
+  function member_list(first, stride, element_bits, count) result(list)
+    type(c_ptr), intent(in) :: first
+    integer(c_int64_t), intent(in) :: stride
+    integer, intent(in) :: element_bits
+    integer(c_int), intent(in) :: count
+    type(c_ptr), pointer :: list(:)
+    integer :: i
+
+    allocate (list(max(count, 1)))
+    do i = 1, size(list)
+      list(i) = transfer(transfer(first, 0_c_intptr_t) + (i - 1) * stride * (element_bits / 8), first)
+    end do
+  end function
+
+  !> A graph that the CPU back end captures reads the list whenever it is launched, so that list is never freed.
+  subroutine release_list(handle, list)
+    type(c_ptr), intent(in) :: handle
+    type(c_ptr), pointer, intent(inout) :: list(:)
+    type(c_ptr) :: stream
+    integer(c_int) :: status
+
+    if (c_associated(handle)) then
+      if (get_stream(handle, stream) /= 0) return
+      if (is_capturing(stream, status) /= 0) return
+      if (status /= 0) return
+    end if
+    deallocate (list)
+  end subroutine
 
   !> True, with a sentence, if `x` does not hold `count` evenly spaced members.
   logical function lacks_members(routine, name, x, member_rank, count)

@@ -3,8 +3,12 @@
 
 #include <cstring>
 
-#include "abi/handles.hpp"
-#include "blas/operations.hpp"
+#include "abi/blas/grouped.hpp"
+#include "abi/blas/settings.hpp"
+#include "abi/blas/transfers.hpp"
+#include "abi/blas/workspace.hpp"
+#include "catalogue/routines.hpp"
+#include "catalogue/runs.hpp"
 
 namespace sheaf::abi {
 

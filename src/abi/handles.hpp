@@ -1,4 +1,4 @@
-// Library handles. Those of rocBLAS, hipBLAS and hipSPARSE are all a Context.
+// Library handles. hipSPARSE's is a Context, and BLAS's starts with one.
 #pragma once
 
 #include "abi/arguments.hpp"

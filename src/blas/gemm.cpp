@@ -1,7 +1,8 @@
+#include "blas/gemm.hpp"
+
 #include <algorithm>
 
 #include "blas/gemm_sizes.hpp"
-#include "blas/operations.hpp"
 
 namespace sheaf::blas {
 namespace {
@@ -14,7 +15,8 @@ Index slices_of_k(const Gemm<T>& problem) {
   constexpr Index few_tiles = 64;     // More than these keep a device busy as they are.
   constexpr Index most_tasks = 1024;  // Several for each of a GPU's processors; also bounds the scratch memory.
   constexpr Index least_depth = 1024;
-  if (problem.k < 4 * least_depth || problem.count > few_tiles || std::max(problem.m, problem.n) <= thin_side) return 1;
+  if (problem.k < 4 * least_depth || problem.count > few_tiles) return 1;
+  if (!is_complex<T> && std::max(problem.m, problem.n) <= thin_side) return 1;
   const Index tiles = ceil_div(problem.m, tile) * ceil_div(problem.n, tile) * problem.count;
   return tiles > few_tiles ? 1 : std::min(problem.k / least_depth, most_tasks / tiles);
 }
@@ -53,34 +55,52 @@ void multiply_in_slices(const Context& context, const Gemm<T>& whole, Index slic
 }  // namespace
 
 template <class T>
-void gemm(const Context& context, Gemm<T> problem) {
+bool resolve_product(const Context& context, Gemm<T>& problem) {
   auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
-  check_gemm_sizes(op_a, op_b, {m, n, k, 0, a.ld, 0, b.ld, 0, c.ld});
   check_size("batch_count", count);
-  if (m == 0 || n == 0 || count == 0) return;
+  if (m == 0 || n == 0 || count == 0) return false;
 
-  context.resolve("beta", beta);
+  context.resolve("beta", beta, static_cast<bool>(c.batch));
   if (k == 0) {
-    alpha = Scalar<T>::of(0);
+    alpha = Scalar<T>::real(0);
   } else {
-    context.resolve("alpha", alpha);
+    context.resolve("alpha", alpha, a.batch && b.batch && c.batch);
   }
-  // Whether a null array is an error depends on the scalars. Only then is it worth waiting for ones on the device.
-  if (alpha.address != nullptr && !(a.batch && b.batch && c.batch)) alpha = Scalar<T>::of(context.fetch(alpha.address));
-  if (beta.address != nullptr && !c.batch) beta = Scalar<T>::of(context.fetch(beta.address));
-
-  if (alpha.known_to_be(0) && beta.known_to_be(1)) return;
+  if (alpha.known_to_be(0) && beta.known_to_be(1)) return false;
   check_pointer("C", c.batch);
-  if (alpha.known_to_be(0)) return context.run(AddTerms<T>{m, n, 0, nullptr, beta, c, count});
-  check_pointer("A", a.batch);
-  check_pointer("B", b.batch);
+  if (!alpha.known_to_be(0)) {
+    check_pointer("A", a.batch);
+    check_pointer("B", b.batch);
+  }
+  return true;
+}
 
+template <class T>
+void multiply(const Context& context, const Gemm<T>& problem) {
+  const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
+  if (alpha.known_to_be(0)) return context.run(AddTerms<T>{m, n, 0, nullptr, beta, c, count});
+  if (is_complex<T> && n == 1 && op_b != Op::conjugate_transpose) {
+    // The complex kernels copy A, which would take longer than this whole product.
+    const Layout layout = op_a == Op::none ? Layout::general(m, k, a.ld) : Layout::general(k, m, a.ld);
+    const Vectors<const T> x{b.batch, op_b == Op::none ? 1 : b.ld};
+    return context.run(
+        MatrixVector<T>{op_a, Structure::as_stored, alpha, {a.batch, layout}, x, beta, {c.batch, 1}, count});
+  }
   const Index slices = slices_of_k(problem);
   if (slices > 1) return multiply_in_slices(context, problem, slices);
   context.run(problem);
 }
 
-template void gemm(const Context&, Gemm<float>);
-template void gemm(const Context&, Gemm<double>);
+template <class T>
+void gemm(const Context& context, Gemm<T> problem) {
+  check_gemm_sizes(problem);
+  if (resolve_product(context, problem)) multiply(context, problem);
+}
+
+#define INSTANTIATE(T)                                     \
+  template bool resolve_product(const Context&, Gemm<T>&); \
+  template void multiply(const Context&, const Gemm<T>&);  \
+  template void gemm(const Context&, Gemm<T>);
+SHEAF_FOR_FOUR_TYPES(INSTANTIATE)
 
 }  // namespace sheaf::blas

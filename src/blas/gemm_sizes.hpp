@@ -15,4 +15,10 @@ inline void check_gemm_sizes(Op op_a, Op op_b, const GemmGroup& sizes) {
   check_leading_dimension("ldc", sizes.ldc, "C", sizes.m);
 }
 
+/// For any problem with the sizes and operands of a Gemm.
+void check_gemm_sizes(const auto& problem) {
+  check_gemm_sizes(problem.op_a, problem.op_b,
+                   {problem.m, problem.n, problem.k, 0, problem.a.ld, 0, problem.b.ld, 0, problem.c.ld});
+}
+
 }  // namespace sheaf::blas

@@ -22,6 +22,9 @@ struct Backend {
   Memory& memory;
   Streams& streams;
   KernelTable kernels;
+  Index largest_triangle;  ///< The order up to which the Triangular kernel beats a recursion onto GEMM.
+  /// Queues a product with a vendor's library, or declines it.
+  bool (*offer_gemm)(const UntypedGemm&, Stream);
 };
 
 /// The one function that a plug-in exports. It throws an Error that gives the cause if the back end cannot be used.

@@ -15,6 +15,10 @@ namespace sheaf {
 /// Every size, stride and offset inside Sheaf, whatever the width at the interface.
 using Index = std::int64_t;
 
+// std::min and std::max are not device code.
+SHEAF_PORTABLE constexpr Index smaller(Index a, Index b) { return a < b ? a : b; }
+SHEAF_PORTABLE constexpr Index larger(Index a, Index b) { return a > b ? a : b; }
+
 SHEAF_PORTABLE constexpr Index ceil_div(Index value, Index divisor) { return (value + divisor - 1) / divisor; }
 
 SHEAF_PORTABLE constexpr Index round_up(Index value, Index unit) { return ceil_div(value, unit) * unit; }

@@ -1,4 +1,4 @@
-// The argument rules that routines share, each with its one sentence.
+// The argument rules that routines share, each with its one sentence, which starts with the argument's name.
 #pragma once
 
 #include "core/base.hpp"
@@ -13,6 +13,8 @@ inline void check_size(const char* name, Index size) {
 inline void check_leading_dimension(const char* name, Index ld, const char* matrix, Index rows) {
   require(ld >= rows, Fault::bad_size, name, " is ", ld, ", but ", matrix, " has ", rows, rows == 1 ? " row" : " rows");
 }
+
+inline void check_increment(const char* name, Index inc) { require(inc != 0, Fault::bad_size, name, " must not be 0"); }
 
 /// `pointer` is a pointer, or a view that converts to false when it has no data.
 template <class Pointer>

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,17 @@ inline std::string setting(const char* variable, const std::vector<std::string>&
     listed += (listed.empty() ? "" : ", ") + choice;
   }
   fail(Fault::not_initialized, variable, " is \"", value, "\", but must be one of: ", listed);
+}
+
+/// A whole number in C's notation that is not negative, or `otherwise` if the variable is unset or empty.
+inline long long number_setting(const char* variable, long long otherwise) {
+  const char* value = std::getenv(variable);
+  if (value == nullptr || *value == '\0') return otherwise;
+  char* end = nullptr;
+  const long long number = std::strtoll(value, &end, 0);
+  require(end != value && number >= 0 && end[std::strspn(end, " \t\r")] == '\0', Fault::not_initialized, variable,
+          " is \"", value, "\", but must be a whole number that is not negative");
+  return number;
 }
 
 }  // namespace sheaf

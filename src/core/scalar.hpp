@@ -101,6 +101,21 @@ SHEAF_PORTABLE Real<T> magnitude(T value) {
   }
 }
 
+template <class T>
+SHEAF_PORTABLE Real<T> modulus(T value) {
+  if constexpr (is_complex<T>) {
+    return std::hypot(value.re, value.im);
+  } else {
+    return std::fabs(value);
+  }
+}
+
+/// factor * value. A factor that is real acts as a real number, so an infinite part does not make the other one NaN.
+template <class T>
+SHEAF_PORTABLE T scaled(T factor, T value) {
+  return imaginary_part(factor) == 0 ? real_part(factor) * value : factor * value;
+}
+
 /// An alpha or a beta. It arrives as an address. In host pointer mode the operation replaces that by the value, so
 /// the problem stays valid after the call returns; in device mode the kernel reads the address when it runs.
 template <class T>
@@ -110,8 +125,10 @@ struct Scalar {
 
   static constexpr Scalar of(T known) { return {nullptr, known}; }
 
+  static constexpr Scalar real(Real<T> known) { return of(from_real<T>(known)); }
+
   /// Whether the host knows that the scalar equals `other`.
-  bool known_to_be(T other) const { return address == nullptr && value == other; }
+  bool known_to_be(Real<T> other) const { return address == nullptr && value == from_real<T>(other); }
 
   /// For kernels only: the address may be device memory.
   SHEAF_PORTABLE T get() const { return address != nullptr ? *address : value; }
@@ -120,7 +137,7 @@ struct Scalar {
 /// Sets `out` to `value + beta * out`. A beta of zero leaves the old contents unread, so a NaN there does not survive.
 template <class T>
 SHEAF_PORTABLE void update(T& out, T value, T beta) {
-  out = beta == T{} ? value : value + beta * out;
+  out = beta == T{} ? value : value + scaled(beta, out);
 }
 
 }  // namespace sheaf

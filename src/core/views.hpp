@@ -14,12 +14,26 @@ struct Batch {
   T* first = nullptr;
   Index stride = 0;
   T* const* pointers = nullptr;
+  Index offset = 0;  ///< From where a pointer says.
 
   SHEAF_PORTABLE T* operator[](Index member) const {
-    return pointers != nullptr ? pointers[member] : first + member * stride;
+    return pointers != nullptr ? pointers[member] + offset : first + member * stride;
   }
 
   explicit operator bool() const { return first != nullptr || pointers != nullptr; }
+
+  /// The same members, each starting `elements` further on.
+  Batch shifted(Index elements) const {
+    if (pointers != nullptr) return {nullptr, 0, pointers, offset + elements};
+    return {first != nullptr ? first + elements : nullptr, stride};
+  }
+
+  /// Without the members before `member`.
+  Batch after(Index member) const {
+    return pointers != nullptr ? Batch{nullptr, 0, pointers + member, offset} : shifted(member * stride);
+  }
+
+  Batch<const T> read_only() const { return {first, stride, pointers, offset}; }
 };
 
 template <class T>
@@ -57,6 +71,15 @@ template <class T>
 struct Vectors {
   Batch<T> batch;
   Index inc;
+
+  SHEAF_PORTABLE T& operator()(Index member, Index i) const { return batch[member][i * inc]; }
+
+  Vectors from(Index i) const { return {batch.shifted(i * inc), inc}; }
+
+  /// BLAS passes the lowest address of a vector, which for a negative increment is that of its last element.
+  Vectors at_first_element(Index n) const { return inc < 0 ? from(1 - n) : *this; }
+
+  Vectors<const T> read_only() const { return {batch.read_only(), inc}; }
 };
 
 template <class T>
@@ -65,6 +88,14 @@ struct Matrices {
   Index ld;
 
   SHEAF_PORTABLE Matrix<T> member(Index index, Op op = Op::none) const { return column_major(batch[index], ld, op); }
+
+  /// The submatrices that start at the given element of op(matrix).
+  Matrices from(Index row, Index column, Op op = Op::none) const {
+    return {batch.shifted(op == Op::none ? row + column * ld : column + row * ld), ld};
+  }
+
+  Matrices after(Index index) const { return {batch.after(index), ld}; }
+  Matrices<const T> read_only() const { return {batch.read_only(), ld}; }
 };
 
 /// The number of rows in memory of a matrix that is `rows` by `columns` after `op`.

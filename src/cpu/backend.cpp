@@ -14,7 +14,9 @@ const Backend* open_backend() {
       .devices = devices(),
       .memory = memory(),
       .streams = streams(),
-      .kernels = kernel_table([](const auto& problem, Stream stream) { submit(stream, [problem] { run(problem); }); })};
+      .kernels = kernel_table([](const auto& problem, Stream stream) { submit(stream, [problem] { run(problem); }); }),
+      .largest_triangle = largest_triangle,
+      .offer_gemm = [](const UntypedGemm& /*problem*/, Stream /*stream*/) { return false; }};
   return &backend;
 }
 

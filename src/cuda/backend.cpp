@@ -75,7 +75,9 @@ extern "C" [[gnu::visibility("default")]] const Backend* sheaf_open_backend(cons
       .devices = devices(),
       .memory = memory(),
       .streams = streams(),
-      .kernels = kernel_table([](const auto& problem, Stream stream) { stage_and_run(problem, stream); })};
+      .kernels = kernel_table([](const auto& problem, Stream stream) { stage_and_run(problem, stream); }),
+      .largest_triangle = largest_triangle,
+      .offer_gemm = offer_gemm};
   return &backend;
 }
 

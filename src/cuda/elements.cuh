@@ -12,8 +12,9 @@ template <class Problem>
 __global__ void for_each_element(Problem problem, Extents extents) {
   const Index size = extents.rows * extents.columns * extents.members;
   for (Index index = thread_index(); index < size; index += Index{gridDim.x} * blockDim.x) {
-    const Index line = index / extents.rows;
-    element(problem, kernels::Position{index % extents.rows, line % extents.columns, line / extents.columns});
+    const auto [line, row] = divide(index, extents.rows);
+    const auto [member, column] = divide(line, extents.columns);
+    element(problem, kernels::Position{row, column, member});
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 
+#include "core/datatypes.hpp"
 #include "core/error.hpp"
 #include "cuda/device.hpp"
 
@@ -56,6 +57,30 @@ void launch(void (*kernel)(Parameters...), const Launch& shape, const Arguments&
 __device__ inline int lane_index() { return static_cast<int>(threadIdx.x) % warp_size; }
 __device__ inline int warp_index() { return static_cast<int>(threadIdx.x) / warp_size; }
 __device__ inline Index thread_index() { return Index{blockIdx.x} * blockDim.x + threadIdx.x; }
+
+struct Division {
+  Index quotient;
+  Index remainder;
+};
+
+/// For a value that is not negative. A division in 64 bits is several times slower, and seldom needed.
+__device__ inline Division divide(Index value, Index divisor) {
+  const bool is_short = (value | divisor) >> 32 == 0;
+  const Index quotient = is_short ? static_cast<unsigned>(value) / static_cast<unsigned>(divisor) : value / divisor;
+  return {quotient, value - quotient * divisor};
+}
+
+/// Reads an element that no thread of the kernel writes.
+template <class T>
+__device__ T load(const T* address) {
+  if constexpr (is_complex<T>) {
+    return {__ldg(&address->re), __ldg(&address->im)};
+  } else if constexpr (std::is_same_v<T, Wide<T>>) {
+    return __ldg(address);
+  } else {
+    return same_bits<T>(__ldg(&address->bits));
+  }
+}
 
 /// The value that lane `source` holds, for any plain type. The whole warp must call this.
 template <class T>

@@ -1,7 +1,8 @@
 // A batch of sums of equal length.
 //
 // A `Terms` has a type `Total`, and `from(member, first)`, which gives a function from a further distance to the term
-// there. A `Sink` is called with a member and its total. The order of the additions depends on the sizes alone: all
+// there. That function may have a method `add(total, term, distance)` in place of `+=`.
+// A `Sink` is called with a member and its total. The order of the additions depends on the sizes alone: all
 // loads are scalar, and enough of them are in flight to saturate the memory at any alignment.
 #pragma once
 
@@ -34,24 +35,31 @@ struct Chunking {
 template <int Lanes, class Terms, class Sink>
 __global__ void __launch_bounds__(256) sum_chunks(Terms terms, Sink sink, Chunking chunking) {
   using Total = typename Terms::Total;
-  constexpr int in_flight = sizeof(Total) <= 4 && Lanes > 4 ? 16 : sizeof(Total) <= 32 ? 8 : 2;
+  using Term = decltype(terms.from(0, 0)(0));
+  constexpr int in_flight = sizeof(Term) <= 4 && Lanes > 4 ? 16 : sizeof(Term) <= 32 ? 8 : 2;
   const int lane = lane_index() % Lanes;
   const Index chunk = thread_index() / Lanes;
 
   Total total{};
   if (chunk < chunking.total) {
-    const Index member = chunking.per_member == 1 ? chunk : chunk / chunking.per_member;
+    const Index member = chunking.per_member == 1 ? chunk : divide(chunk, chunking.per_member).quotient;
     const Index first = (chunk - member * chunking.per_member) * chunking.size;
     const int size = static_cast<int>(min(chunking.size, chunking.n - first));
     for (int i = lane; i < size; i += in_flight * Lanes) {
       const auto term = terms.from(member, first + i);
-      Total loaded[in_flight] = {};
+      Term loaded[in_flight] = {};
 #pragma unroll
       for (int j = 0; j < in_flight; ++j) {
         if (j * Lanes < size - i) loaded[j] = term(j * Lanes);
       }
 #pragma unroll
-      for (const Total& each : loaded) total += each;
+      for (int j = 0; j < in_flight; ++j) {
+        if constexpr (requires { term.add(total, loaded[j], 0); }) {
+          if (j * Lanes < size - i) term.add(total, loaded[j], j * Lanes);
+        } else {
+          total += loaded[j];
+        }
+      }
     }
   }
   total = sum_over_lanes(total, Lanes);

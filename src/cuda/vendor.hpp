@@ -18,8 +18,11 @@ struct VendorLibrary {
   const char* name;
   int major_version;
 
+  void* open() const { return dlopen(sentence("lib", name, ".so.", major_version).c_str(), RTLD_LAZY | RTLD_LOCAL); }
+  bool is_installed() const { return open() != nullptr; }
+
   void* find(const char* symbol) const {
-    void* library = dlopen(sentence("lib", name, ".so.", major_version).c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* library = open();
     void* address = library != nullptr ? dlsym(library, symbol) : nullptr;
     if (address == nullptr) fail(Fault::not_initialized, "this call needs NVIDIA's ", name, " library: ", dlerror());
     return address;

@@ -9,15 +9,15 @@
 
 namespace sheaf::kernels {
 
-template <class Problem>
-concept ElementWise = requires(const Problem& problem) {
-  problem.extents();
-};
-
 struct Position {
   Index row;
   Index column;
   Index member;
+};
+
+template <class Problem>
+concept ElementWise = requires(const Problem& problem) {
+  element(problem, Position{});
 };
 
 }  // namespace sheaf::kernels

@@ -10,28 +10,48 @@ namespace sheaf::runtime {
 /// Where scalar arguments and scalar results live.
 enum class PointerMode { host, device };
 
+/// A call that is only rehearsed checks its arguments and takes its scratch memory, but touches no operand.
+struct Rehearsal {
+  bool has_operands;  ///< In a size query, no pointer may be followed.
+  bool has_work = false;
+};
+
 struct Context {
   const Backend& backend = runtime::backend();
   Stream stream = nullptr;
   PointerMode pointer_mode = PointerMode::host;
+  Arena* arena = nullptr;
+  Rehearsal* rehearsal = nullptr;
+
+  /// Whether the work that the caller is about to do must be left undone.
+  bool skips_work() const {
+    if (rehearsal != nullptr) rehearsal->has_work = true;
+    return rehearsal != nullptr;
+  }
 
   template <class Problem>
   void run(const Problem& problem) const {
+    if (skips_work()) return;
     static_cast<const Kernel<Problem>&>(backend.kernels).queue(problem, stream);
   }
 
   template <class T>
   Scratch<T> scratch(Index size) const {
-    return {backend.memory, stream, size};
+    return {backend.memory, stream, size, arena};
   }
 
   bool is_capturing() const { return backend.streams.capture_status(stream) != CaptureStatus::none; }
 
-  /// Checks a scalar argument and, in host pointer mode, takes its value.
+  /// Checks a scalar argument and, in host pointer mode, takes its value. Whether a null array is an error depends on
+  /// the scalars, and only then is it worth waiting for one that is on the device.
   template <class T>
-  void resolve(const char* name, Scalar<T>& scalar) const {
+  void resolve(const char* name, Scalar<T>& scalar, bool has_its_arrays = true) const {
     check_pointer(name, scalar.address);
-    if (pointer_mode == PointerMode::host) scalar = Scalar<T>::of(*scalar.address);
+    if (pointer_mode == PointerMode::host) {
+      scalar = Scalar<T>::of(*scalar.address);
+    } else if (!has_its_arrays) {
+      scalar = Scalar<T>::of(fetch(scalar.address));
+    }
   }
 
   /// Waits for the stream and reads one value of device memory.
@@ -47,6 +67,10 @@ struct Context {
   /// pointer mode says. Results on the host are ready when this returns.
   template <class T, class Compute>
   void deliver(T* results, Index size, Compute compute) const {
+    if (skips_work()) {
+      if (!backend.runs_on_host) scratch<T>(size);  // The pointer mode may change before the real call.
+      return;
+    }
     if (pointer_mode == PointerMode::device) return compute(results);
     require_waiting_allowed();
     if (backend.runs_on_host) return compute(results);
@@ -58,6 +82,7 @@ struct Context {
   /// Sets `size` results, which are where the pointer mode says, to zero.
   template <class T>
   void deliver_zeros(T* results, Index size) const {
+    if (rehearsal != nullptr) return;
     if (pointer_mode == PointerMode::host) {
       std::fill_n(results, size, T{});
     } else if (size > 0) {
@@ -65,12 +90,12 @@ struct Context {
     }
   }
 
- private:
   void require_waiting_allowed() const {
     require(!is_capturing(), Fault::capture_unsupported,
             "the call must bring a value to the host, which a stream that is being captured cannot do");
   }
 
+ private:
   template <class T>
   void download(T* host, const T* device, Index size) const {
     backend.memory.copy({.to = host, .from = device, .width = static_cast<std::size_t>(size) * sizeof(T)}, stream);

@@ -31,7 +31,7 @@ struct Gemm {
   auto batches() { return std::tie(a.batch, b.batch, c.batch); }
 };
 
-/// A kernel treats a Gemm whose m and n are at most this as a reduction over k, and spreads that over the device
+/// A kernel treats a real Gemm whose m and n are at most this as a reduction over k, and spreads that over the device
 /// itself.
 inline constexpr int thin_side = 4;
 
@@ -63,7 +63,7 @@ struct ListSlices {
   Extents extents() const { return {count, slices, 1}; }
 };
 
-/// One product of a ragged batch. Its offsets count elements from the batch's arrays.
+/// One product of a ragged batch. Its offsets count elements from its member of the batch's operands.
 struct GemmGroup {
   Index m;
   Index n;
@@ -74,6 +74,7 @@ struct GemmGroup {
   Index ldb;
   Index offset_c;
   Index ldc;
+  Index member = 0;
 
   bool is_empty() const { return m == 0 || n == 0 || k == 0; }
   bool operator==(const GemmGroup&) const = default;
@@ -109,6 +110,20 @@ class GroupedPlan {
 };
 
 /// Gemm for each group of a plan that has at least one. A plan serves one element type.
+template <class T>
+struct RaggedGemm {
+  std::shared_ptr<const GroupedPlan> plan;
+  T alpha;
+  Batch<const T> a;
+  Batch<const T> b;
+  T beta;
+  Batch<T> c;
+  Index count;
+
+  auto batches() { return std::tie(a, b, c); }
+};
+
+/// A RaggedGemm as ecTrans states it, with one array for each operand.
 template <class T>
 struct GroupedGemm {
   std::shared_ptr<const GroupedPlan> plan;

@@ -54,9 +54,9 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
 }
 
 /// Copies a matrix to `out` as panels of rows, each of them column-major. `height(left)` is that of the next panel.
-template <int Lanes, class T, class Height>
+template <int Width, class T, class Height>
 void pack(Matrix<const T> from, Index rows, Index depth, Height height, T* out) {
-  const hn::CappedTag<T, Lanes> d;
+  const hn::CappedTag<T, Width> d;
   constexpr auto lanes = static_cast<Index>(hn::MaxLanes(d));
   const Index run = from.row_step == 1 ? 8 : depth;  // Columns at a time, so that reads are a few sequential streams.
   for (Index first = 0; first < depth; first += run) {

@@ -38,4 +38,9 @@ using BlockMultiplier = void (*)(const Gemm<T>& problem, const Block& block);
 template <class T>
 BlockMultiplier<T> block_multiplier();
 
+template <>
+BlockMultiplier<Complex<float>> block_multiplier();
+template <>
+BlockMultiplier<Complex<double>> block_multiplier();
+
 }  // namespace sheaf::cpu

@@ -111,8 +111,10 @@ void multiply_batch(const Gemm<T>& problem) {
   if (problem.alpha.known_to_be(0)) return run(AddTerms<T>{m, n, 0, nullptr, problem.beta, problem.c, count});
 
   const BlockMultiplier<T> multiply = block_multiplier<T>();
-  if (std::max(m, n) <= thin_side && problem.k > reduction_chunk) return multiply_thin(problem, multiply);
-  const double each = cost(m, n, problem.k);
+  if constexpr (!is_complex<T>) {
+    if (std::max(m, n) <= thin_side && problem.k > reduction_chunk) return multiply_thin(problem, multiply);
+  }
+  const double each = cost(m, n, problem.k) * (is_complex<T> ? 4 : 1);
   const int team = team_for(each * static_cast<double>(count), cost_per_thread);
   if (team == 1 || count >= team * jobs_per_thread) {
     return parallel_ranges(count, team == 1 ? count : count / team, [&](Index first, Index last) {
@@ -136,12 +138,13 @@ void run(const Gemm<T>& problem) {
 }
 
 template <class T>
-void run(const GroupedGemm<T>& problem) {
+void run(const RaggedGemm<T>& problem) {
   const GroupedPlan& plan = *problem.plan;
   const auto beta = Scalar<T>::of(problem.beta);
   if (problem.alpha == 0) {
     for (const GemmGroup& group : plan.groups) {
-      run(AddTerms<T>{group.m, group.n, 0, nullptr, beta, {strided(problem.c + group.offset_c), group.ldc}, 1});
+      run(AddTerms<T>{
+          group.m, group.n, 0, nullptr, beta, {strided(problem.c[group.member] + group.offset_c), group.ldc}, 1});
     }
     return;
   }
@@ -156,18 +159,18 @@ void run(const GroupedGemm<T>& problem) {
               .n = group.n,
               .k = group.k,
               .alpha = Scalar<T>::of(problem.alpha),
-              .a = {strided(problem.a + group.offset_a), group.lda},
-              .b = {strided(problem.b + group.offset_b), group.ldb},
+              .a = {strided(problem.a[group.member] + group.offset_a), group.lda},
+              .b = {strided(problem.b[group.member] + group.offset_b), group.ldb},
               .beta = beta,
-              .c = {strided(problem.c + group.offset_c), group.ldc},
+              .c = {strided(problem.c[group.member] + group.offset_c), group.ldc},
               .count = 1},
              {{0, 1}, block.rows, block.columns});
   });
 }
 
-template void run(const Gemm<float>&);
-template void run(const Gemm<double>&);
-template void run(const GroupedGemm<float>&);
-template void run(const GroupedGemm<double>&);
+#define INSTANTIATE(T) template void run(const Gemm<T>&);
+SHEAF_FOR_FOUR_TYPES(INSTANTIATE)
+template void run(const RaggedGemm<float>&);
+template void run(const RaggedGemm<double>&);
 
 }  // namespace sheaf::cpu

@@ -13,13 +13,10 @@
 #include <hwy/highway.h>
 
 #include "core/views.hpp"
+#include "cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sheaf::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-template <class T>
-inline constexpr int full_lanes = static_cast<int>(hn::MaxLanes(hn::ScalableTag<T>()));
 
 /// A tile's sums, one column of A and one element of B fill the register file: 12 + 3 + 1 of 16, or 24 + 3 + 1 of 32.
 inline constexpr int tile_vectors = 3;
@@ -41,11 +38,11 @@ struct Strip {
   Index ldc;
 };
 
-template <class T, int Lanes, int Vectors, int Columns>
+template <class T, int Width, int Vectors, int Columns>
 HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
-  const hn::CappedTag<T, Lanes> d;
+  const hn::CappedTag<T, Width> d;
   using Vector = hn::Vec<decltype(d)>;
-  const Index last = Vectors == 1 ? 0 : strip.rows - Lanes;
+  const Index last = Vectors == 1 ? 0 : strip.rows - Width;
   const Index ldc = strip.ldc;
   const Index a_step = strip.a_step;
   const Index b_step = strip.b.row_step;
@@ -63,7 +60,7 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
   for (Index left = strip.depth; left > 0; --left, a += a_step, b += b_step) {
     Vector column[Vectors];
 #pragma GCC unroll 3
-    for (int v = 0; v < Vectors; ++v) column[v] = hn::LoadU(d, a + (v + 1 < Vectors ? v * Lanes : last));
+    for (int v = 0; v < Vectors; ++v) column[v] = hn::LoadU(d, a + (v + 1 < Vectors ? v * Width : last));
 #pragma GCC unroll 8
     for (int j = 0; j < Columns; ++j) {
       const Vector factor = hn::Set(d, b[j * b_column]);
@@ -83,49 +80,49 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
     if (reads_c) {
 #pragma GCC unroll 3
       for (int v = 0; v < Vectors; ++v) {
-        sums[j][v] = hn::MulAdd(beta, hn::LoadU(d, c + (v + 1 < Vectors ? v * Lanes : last)), sums[j][v]);
+        sums[j][v] = hn::MulAdd(beta, hn::LoadU(d, c + (v + 1 < Vectors ? v * Width : last)), sums[j][v]);
       }
     }
 #pragma GCC unroll 3
-    for (int v = 0; v < Vectors; ++v) hn::StoreU(sums[j][v], d, c + (v + 1 < Vectors ? v * Lanes : last));
+    for (int v = 0; v < Vectors; ++v) hn::StoreU(sums[j][v], d, c + (v + 1 < Vectors ? v * Width : last));
   }
 }
 
 /// The last columns of a strip, of which there are at most `Columns`.
-template <class T, int Lanes, int Vectors, int Columns>
+template <class T, int Width, int Vectors, int Columns>
 HWY_INLINE void multiply_last_tile(const Strip<T>& strip, Index columns, const T* b, T* c) {
   if constexpr (Columns > 0) {
-    if (columns == Columns) return multiply_tile<T, Lanes, Vectors, Columns>(strip, b, c);
-    multiply_last_tile<T, Lanes, Vectors, Columns - 1>(strip, columns, b, c);
+    if (columns == Columns) return multiply_tile<T, Width, Vectors, Columns>(strip, b, c);
+    multiply_last_tile<T, Width, Vectors, Columns - 1>(strip, columns, b, c);
   }
 }
 
 /// A strip of one vector is never packed, and takes 8 columns at a time, to have enough sums in flight.
-template <class T, int Lanes, int Vectors>
+template <class T, int Width, int Vectors>
 HWY_NOINLINE void multiply_strip(const Strip<T>& strip) {
   constexpr int width = Vectors == 1 ? 8 : tile_columns;
   const T* b = strip.b.data;
   T* c = strip.c;
   Index left = strip.columns;
   for (; left >= width; left -= width, b += width / tile_columns * strip.b_panel_step, c += width * strip.ldc) {
-    multiply_tile<T, Lanes, Vectors, width>(strip, b, c);
+    multiply_tile<T, Width, Vectors, width>(strip, b, c);
   }
-  if (left > 0) multiply_last_tile<T, Lanes, Vectors, width - 1>(strip, left, b, c);
+  if (left > 0) multiply_last_tile<T, Width, Vectors, width - 1>(strip, left, b, c);
 }
 
 template <class T>
 using StripKernel = void (*)(const Strip<T>&);
 
 /// The kernel for a strip of at most tile_vectors full vectors.
-template <class T, int Lanes = full_lanes<T>>
+template <class T, int Width = full_lanes<T>>
 StripKernel<T> strip_kernel(Index rows) {
-  if constexpr (Lanes > 1) {
-    if (rows < Lanes) return strip_kernel<T, Lanes / 2>(rows);
+  if constexpr (Width > 1) {
+    if (rows < Width) return strip_kernel<T, Width / 2>(rows);
   }
-  if constexpr (Lanes == full_lanes<T>) {
-    if (rows > 2 * Lanes) return multiply_strip<T, Lanes, 3>;
+  if constexpr (Width == full_lanes<T>) {
+    if (rows > 2 * Width) return multiply_strip<T, Width, 3>;
   }
-  return rows > Lanes ? multiply_strip<T, Lanes, 2> : multiply_strip<T, Lanes, 1>;
+  return rows > Width ? multiply_strip<T, Width, 2> : multiply_strip<T, Width, 1>;
 }
 
 /// The height of the next strip when `left` rows remain. Four vectors become two and two, so that the last strip has

@@ -82,7 +82,7 @@ struct Stage {
   Panel<T, Shape::columns, depth, !TransposedB> b;
 };
 
-/// The tiles of a launch: those of `list`, with offsets from the problem's one member, or else a grid over each member.
+/// The tiles of a launch: those of `list`, with offsets from the problem's members, or else a grid over each member.
 template <class T>
 struct Tiles {
   Gemm<T> problem;
@@ -109,12 +109,13 @@ __device__ Tile<T> find_tile(const Tiles<T>& tiles, int height, int width) {
   const T beta = beta_argument.get();
   if (tiles.list != nullptr) {
     const GemmGroup tile = tiles.list[blockIdx.x];
-    return {a.batch.first + tile.offset_a,
+    return {a.batch[tile.member] + tile.offset_a,
             tile.lda,
-            b.batch.first + tile.offset_b,
+            b.batch[tile.member] + tile.offset_b,
             tile.ldb,
             alpha == 0 ? 0 : static_cast<int>(tile.k),
-            {c.batch.first + tile.offset_c, tile.ldc, static_cast<int>(tile.m), static_cast<int>(tile.n), alpha, beta}};
+            {c.batch[tile.member] + tile.offset_c, tile.ldc, static_cast<int>(tile.m), static_cast<int>(tile.n), alpha,
+             beta}};
   }
   const Index top = Index{blockIdx.x % tiles.down} * height;
   const Index left = Index{blockIdx.x / tiles.down % tiles.across} * width;

@@ -64,7 +64,7 @@ struct TileSchedule {
 };
 
 template <class T>
-void run(const GroupedGemm<T>& grouped, Stream stream) {
+void run(const RaggedGemm<T>& grouped, Stream stream) {
   const GroupedPlan& plan = *grouped.plan;
   Gpu& gpu = Gpu::current();
   const auto schedule = plan.schedule(gpu.serial, [&] {
@@ -78,10 +78,10 @@ void run(const GroupedGemm<T>& grouped, Stream stream) {
   tiles.problem.op_a = plan.op_a;
   tiles.problem.op_b = plan.op_b;
   tiles.problem.alpha = Scalar<T>::of(grouped.alpha);
-  tiles.problem.a.batch = strided(grouped.a);
-  tiles.problem.b.batch = strided(grouped.b);
+  tiles.problem.a.batch = grouped.a;
+  tiles.problem.b.batch = grouped.b;
   tiles.problem.beta = Scalar<T>::of(grouped.beta);
-  tiles.problem.c.batch = strided(grouped.c);
+  tiles.problem.c.batch = grouped.c;
   tiles.list = static_cast<const GemmGroup*>(schedule->list.get());
   schedule->tiling.launch(tiles, schedule->count, stream);
 }

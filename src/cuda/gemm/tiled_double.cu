@@ -3,6 +3,6 @@
 namespace sheaf::cuda {
 
 template void multiply_tiled(const Gemm<double>&, Stream);
-template void run(const GroupedGemm<double>&, Stream);
+template void run(const RaggedGemm<double>&, Stream);
 
 }  // namespace sheaf::cuda

@@ -3,6 +3,6 @@
 namespace sheaf::cuda {
 
 template void multiply_tiled(const Gemm<float>&, Stream);
-template void run(const GroupedGemm<float>&, Stream);
+template void run(const RaggedGemm<float>&, Stream);
 
 }  // namespace sheaf::cuda

@@ -1,0 +1,93 @@
+"""Level 1."""
+
+from dataclasses import replace
+from functools import partial
+
+from api.blas.arguments import ALPHA, COUNT, Count, N, Scalar
+from api.blas.arrays import Array, fixed, results, vector
+from api.blas.family import BOTH, Family
+
+X, Y = vector("x"), vector("y")
+level1 = partial(Family, wide=BOTH)
+reduction = partial(level1, flops="2 * n", uses_workspace=True)
+
+
+def extreme(name: str, wants_largest: str) -> Family:
+    call = f"find_extreme<T>(context, {{n, x, count, {wants_largest}, call.narrow(result), call.wide(result)}})"
+    return reduction(name, "s d c z", (N, X, COUNT, results("integer")), call, flops="n")
+
+
+def dot(name: str, precisions: str, conjugates: str, bench_name: str = "") -> Family:
+    call = f"dot<T, T>(context, {{n, x, y, count, result, {conjugates}}})"
+    return reduction(name, precisions, (N, X, Y, COUNT, results("T")), call, bench_name=bench_name)
+
+
+def operand(name: str, length: str = "1", access: str = "in_out", code: str = "T") -> Array:
+    return replace(fixed(name, length, access, code), follows_pointer_mode=True)
+
+
+FAMILIES = (
+    reduction("asum", "s d sc:c dz:z", (N, X, COUNT, results("R")), "asum<T>(context, {n, x, count, result})"),
+    reduction("nrm2", "s d sc:c dz:z", (N, X, COUNT, results("R")), "nrm2<T>(context, {n, x, count, result})"),
+    extreme("i{}amax", "true"),
+    extreme("i{}amin", "false"),
+    dot("dot", "s d h bf:b", "false"),
+    dot("dotu", "c z", "false", bench_name="dot"),
+    dot("dotc", "c z", "true"),
+    level1(
+        "axpy",
+        "s d c z",
+        (N, ALPHA, X.times("alpha"), Y.written(), Count("--batch")),
+        "apply<T, AddScaled<T>>(context, {n, blas::unconst(x), y, count, {alpha}})",
+        "2 * n",
+    ),
+    level1(
+        "axpy",
+        "h",
+        (N, Scalar("alpha", held_as="void"), X.times("alpha").of("T"), Y.written().of("T"), Count("--batch")),
+        "axpy_ex(context, {n, x, y, count, Datatype::f16}, {alpha, Datatype::f16})",
+        "2 * n",
+    ),
+    level1(
+        "scal",
+        "s d c z cs zd",
+        (N, Scalar("alpha", "S"), X.written(), COUNT),
+        "apply<T, Scale<S>>(context, {n, x, x, count, {alpha}})",
+        "n",
+        type_flags="--a_type:T --b_type:S",
+    ),
+    level1(
+        "copy", "s d c z", (N, X, Y.output(), COUNT), "apply<T, Assign>(context, {n, blas::unconst(x), y, count, {}})"
+    ),
+    level1(
+        "swap", "s d c z", (N, X.written(), Y.written(), COUNT), "apply<T, Exchange>(context, {n, x, y, count, {}})"
+    ),
+    level1(
+        "rot",
+        "s d c z cs zd",
+        (N, X.written(), Y.written(), Scalar("c", "R"), Scalar("s", "S"), COUNT),
+        "apply<T, Rotate<S>>(context, {n, x, y, count, {c, s}})",
+        "6 * n",
+        type_flags="--a_type:T --b_type:R --c_type:S",
+    ),
+    level1(
+        "rotm",
+        "s d",
+        (N, X.written(), Y.written(), replace(operand("param", "5", "in"), is_secondary=True), COUNT),
+        "apply<T, RotateModified<T>>(context, {n, x, y, count, {param, {}}})",
+        "6 * n",
+    ),
+    level1(
+        "rotg",
+        "s d c z",
+        (operand("a"), operand("b"), operand("c", access="out", code="R"), operand("s", access="out"), COUNT),
+        "make_rotations(context, Rotg<T>{a, b, c, s, count})",
+        type_flags="--a_type:T --b_type:R",
+    ),
+    level1(
+        "rotmg",
+        "s d",
+        (operand("d1"), operand("d2"), operand("x1"), operand("y1", access="in"), operand("param", "5", "out"), COUNT),
+        "make_rotations(context, Rotmg<T>{d1, d2, x1, y1, param, count})",
+    ),
+)

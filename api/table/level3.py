@@ -1,0 +1,108 @@
+"""Level 3."""
+
+from api.blas.arguments import ALPHA, BETA, COUNT, DIAG, SIDE, TRANS, TRANS_A, TRANS_B, UPLO, K, M, N, Scalar
+from api.blas.arrays import matrix, triangle, vector
+from api.blas.family import Family
+
+GEMM_SHAPE = (TRANS_A, TRANS_B, M, N, K)
+GEMM_A = matrix("A", "m", "k", "transA").times("alpha")
+GEMM_B = matrix("B", "k", "n", "transB").times("alpha")
+GEMM_ARRAYS = [each.in_hipblas(stride="long long") for each in (GEMM_A, GEMM_B, matrix("C", "m", "n").written("beta"))]
+B, C = matrix("B", "m", "n"), matrix("C", "m", "n")
+SIDE_A = triangle("A", "pick(side, m, n)").times("alpha")
+TRIANGULAR_SHAPE = (SIDE, UPLO, TRANS_A, DIAG, M, N)
+TRIANGULAR_FLOPS = "m * n * pick(side, m, n)"
+
+
+def structure(name: str) -> str:
+    return "Structure::" + ("hermitian" if name[0] == "h" else "symmetric")
+
+
+def mirrored_product(name: str, precisions: str) -> Family:
+    arguments = (SIDE, UPLO, M, N, ALPHA, SIDE_A, B.times("alpha"), BETA, C.written("beta"), COUNT)
+    call = f"symm<T>(context, {{{structure(name)}, side, uplo, m, n, alpha, A, B, beta, C, count}})"
+    return Family(name, precisions, arguments, call, f"2 * {TRIANGULAR_FLOPS}")
+
+
+def rank_k(name: str, precisions: str, kind: str) -> Family:
+    names = "A" if kind == "one_matrix" else "AB"
+    op = TRANS_A if kind == "one_matrix" else TRANS
+    alpha = Scalar("alpha", "R", held_as="T") if name == "herk" else ALPHA
+    beta = Scalar("beta", "R", held_as="T") if name[0] == "h" else BETA
+    inputs = (matrix(each, "n", "k", op.name).times("alpha") for each in names)
+    call = (
+        f"update_rank_k<T>(context, {{blas::RankK<T>::{kind}, {structure(name)}, uplo, {op.name}, n, k, alpha, A,"
+        f" {names[-1]}, beta, C, count}})"
+    )
+    arguments = (UPLO, op, N, K, alpha, *inputs, beta, triangle("C").written("beta"), COUNT)
+    return Family(name, precisions, arguments, call, f"{1 + (kind == 'two_terms')} * n * n * k")
+
+
+FAMILIES = (
+    Family(
+        "gemm",
+        "s d c z",
+        (*GEMM_SHAPE, ALPHA, *GEMM_ARRAYS[:2], BETA, GEMM_ARRAYS[2], COUNT),
+        "gemm<T>(context, {transA, transB, m, n, k, alpha, A, B, beta, C, count})",
+        "2 * m * n * k",
+    ),
+    Family(
+        "gemmt",
+        "s d c z",
+        (
+            *(UPLO, TRANS_A, TRANS_B, N, K, ALPHA, matrix("A", "n", "k", "transA").times("alpha"), GEMM_B),
+            *(BETA, triangle("C").written("beta"), COUNT),
+        ),
+        "gemmt<T>(context, uplo, {transA, transB, n, n, k, alpha, A, B, beta, C, count})",
+        "n * n * k",
+        libraries=("rocblas",),
+    ),
+    mirrored_product("symm", "s d c z"),
+    mirrored_product("hemm", "c z"),
+    rank_k("syrk", "s d c z", "one_matrix"),
+    rank_k("syrkx", "s d c z", "one_term"),
+    rank_k("syr2k", "s d c z", "two_terms"),
+    rank_k("herk", "c z", "one_matrix"),
+    rank_k("herkx", "c z", "one_term"),
+    rank_k("her2k", "c z", "two_terms"),
+    Family(
+        "trmm",
+        "s d c z",
+        (*TRIANGULAR_SHAPE, ALPHA, SIDE_A, B.times("alpha"), C.output(may_be="B"), COUNT),
+        "trmm<T>(context, {TriangularTask::multiply, side, uplo, transA, diag, m, n, alpha, A, C, count}, B)",
+        TRIANGULAR_FLOPS,
+    ),
+    Family(
+        "trsm",
+        "s d c z",
+        (*TRIANGULAR_SHAPE, ALPHA, SIDE_A, B.written("alpha"), COUNT),
+        "trsm<T>(context, {TriangularTask::solve, side, uplo, transA, diag, m, n, alpha, A, B, count})",
+        TRIANGULAR_FLOPS,
+        wide=("rocblas",),
+    ),
+    Family(
+        "trtri",
+        "s d c z",
+        (UPLO, DIAG, N, triangle("A"), matrix("invA", "n", "n").output().in_hipblas(list="*"), COUNT),
+        "trtri<T>(context, uplo, diag, n, A, invA, count)",
+        "n * n * n / 3",
+        uses_workspace=True,
+    ),
+    Family(
+        "geam",
+        "s d c z",
+        (
+            *(TRANS_A, TRANS_B, M, N, ALPHA, matrix("A", "m", "n", "transA").times("alpha")),
+            *(BETA, matrix("B", "m", "n", "transB").times("beta"), C.output(), COUNT),
+        ),
+        "geam<T>(context, m, n, {alpha, A, transA}, {beta, B, transB}, C, count)",
+        "3 * m * n",
+    ),
+    Family(
+        "dgmm",
+        "s d c z",
+        (SIDE, M, N, matrix("A", "m", "n"), vector("x", "pick(side, m, n)"), C.output(), COUNT),
+        "dgmm<T>(context, {side, m, n, A, x, C, count})",
+        "m * n",
+    ),
+)

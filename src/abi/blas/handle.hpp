@@ -1,0 +1,40 @@
+// What a rocBLAS or hipBLAS handle holds.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "abi/blas/logs.hpp"
+#include "abi/handles.hpp"
+#include "blas/gemm.hpp"
+
+namespace sheaf::abi {
+
+/// Where the routines that use a workspace get it.
+struct Workspace {
+  enum class Owner { library, library_fixed, caller };
+
+  Owner owner = Owner::library;  ///< The library takes what a call needs from the back end's pool.
+  std::shared_ptr<void> memory;
+  Index size = 0;
+  std::optional<Index> query;  ///< The largest need so far, during a size query.
+};
+
+struct BlasHandle : runtime::Context {
+  /// Reads ROCm's environment variables.
+  BlasHandle();
+
+  /// Whether a call takes more than its operation.
+  bool is_watched() const { return logs.any() || numerics != 0; }
+
+  bool allows_atomics;
+  rocblas_performance_metric metric = rocblas_default_performance_metric;
+  Index numerics;  ///< A mask of rocblas_check_numerics_mode.
+  Logs logs;
+  Workspace workspace;
+  blas::PlanCache plans;
+};
+
+inline BlasHandle& blas_handle(void* handle) { return static_cast<BlasHandle&>(context(handle)); }
+
+}  // namespace sheaf::abi

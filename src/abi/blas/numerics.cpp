@@ -1,0 +1,82 @@
+#include "abi/blas/numerics.hpp"
+
+#include <cstdio>
+#include <optional>
+
+#include "abi/blas/scalars.hpp"
+#include "kernels/mixed.hpp"
+
+namespace sheaf::abi {
+namespace {
+
+using Flags = std::array<int, Classify<float>::flag_count>;
+
+template <class T>
+Flags classify(const Context& context, const Call& call, const catalogue::Operand& operand) {
+  const catalogue::Routine& routine = call.routine;
+  const Layout layout = operand.layout(call.words);
+  const Batch<const T> batch = routine.lists(operand) ? scattered(call.pointer<const T* const>(operand.data))
+                                                      : strided(call.pointer<const T>(operand.data),
+                                                                operand.stride < 0 ? 1 : call[operand.stride]);
+  // A unit diagonal is not part of its matrix.
+  const int diagonal = routine.family.find("diag");
+  const bool has_unit_diagonal = operand.name == "A" && diagonal >= 0 && call.diagonal(diagonal) == Diagonal::unit;
+  Flags flags{};
+  Classify<T> problem{{batch, has_unit_diagonal ? layout.without_diagonal() : layout},
+                      flags.data(),
+                      call[routine.family.find("batch_count")]};
+  if (!batch || layout.rows <= 0 || layout.columns <= 0) return flags;
+
+  if (operand.follows_pointer_mode && context.pointer_mode == runtime::PointerMode::host) {
+    for (Index member = 0; member < problem.count; ++member) {
+      for (Index j = 0; j < layout.columns; ++j) kernels::column(problem, {j, member}, {0, layout.rows, 1});
+    }
+    return flags;
+  }
+  const auto on_device = context.scratch<Flags>(1);
+  context.backend.memory.fill({.to = on_device.data(), .byte = 0, .width = sizeof(Flags)}, context.stream);
+  problem.flags = on_device.data()->data();
+  context.run(problem);
+  return context.fetch(on_device.data());
+}
+
+bool is_scanned(const Context& context, const Call& call, const catalogue::Operand& operand, Stage stage) {
+  if (stage == Stage::output) return operand.access != catalogue::Access::in && operand.name != "param";
+  return operand.access != catalogue::Access::out && operand.name != "param" &&  // Its flag says what is set.
+         (operand.factor < 0 || scalar_value(context, call, operand.factor) != 0.0);
+}
+
+}  // namespace
+
+bool numbers_pass(const Context& context, Index mode, const Call& call, Stage stage) {
+  using Flag = Classify<float>::Flag;
+  for (const catalogue::Operand& operand : call.routine.family.operands) {
+    if (!is_scanned(context, call, operand, stage)) continue;
+    const auto found = with_type(call.routine.type(operand.type, call.words), [&]<class T>(T) -> std::optional<Flags> {
+      if constexpr (!std::is_integral_v<T>) return classify<T>(context, call, operand);
+      return {};
+    });
+    if (!found) continue;
+    const Flags& has = *found;
+    const bool counts_subnormal = (mode & rocblas_check_numerics_mode_only_nan_inf) == 0;
+    const char* fault = has[Flag::nan] != 0                             ? "a NaN"
+                        : has[Flag::infinite] != 0                      ? "an infinity"
+                        : has[Flag::subnormal] != 0 && counts_subnormal ? "a subnormal number"
+                                                                        : nullptr;
+    if ((mode & rocblas_check_numerics_mode_info) != 0 ||
+        (fault != nullptr && (mode & rocblas_check_numerics_mode_warn) != 0)) {
+      std::fprintf(stderr, "Function name:\t%s :- %s :\t has_NaN %d has_zero %d has_Inf %d has_denorm %d\n",
+                   call.routine.logged_name, stage == Stage::input ? "Input" : "Output", has[Flag::nan],
+                   has[Flag::zero], has[Flag::infinite], has[Flag::subnormal]);
+    }
+    if (fault != nullptr && (mode & rocblas_check_numerics_mode_fail) != 0) {
+      leave_sentence(
+          call.routine.name,
+          sentence(operand.name, " holds ", fault, stage == Stage::input ? " on entry" : " on return").c_str());
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace sheaf::abi

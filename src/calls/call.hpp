@@ -1,0 +1,60 @@
+// A call of a BLAS function, apart from its arrays.
+#pragma once
+
+#include <vector>
+
+#include "calls/functions.hpp"
+#include "catalogue/values.hpp"
+
+namespace sheaf::calls {
+
+using catalogue::Kind;
+using catalogue::Operand;
+using catalogue::Parameter;
+using catalogue::Value;
+
+struct Call {
+  /// Options take their first value, datatypes are f32, scalars, counts and steps are 1, and the rest is 0.
+  explicit Call(const Function& called);
+
+  /// Throws if there is no function of that name.
+  static Call named(std::string_view name);
+
+  const catalogue::Routine& routine() const { return function->routine; }
+  const catalogue::Family& family() const { return routine().family; }
+  bool has(std::string_view name) const { return family().find(name) >= 0; }
+
+  /// These do nothing if the family has no such parameter. An option takes its letter, and a scalar its value.
+  Call& set(std::string_view name, Word word);
+  Call& set_letter(std::string_view name, char letter);
+  Call& set_scalar(std::string_view name, Value value);
+
+  /// Zero if the family has no such parameter.
+  Word operator[](std::string_view name) const { return has(name) ? words[family().find(name)] : 0; }
+  char letter(std::string_view name) const;
+  /// Rounded to the parameter's type.
+  Value scalar(std::string_view name) const;
+
+  Index count() const { return larger(0, (*this)["batch_count"]); }
+  Datatype type(const Operand& operand) const { return routine().type(operand.type, words.data()); }
+  Layout layout(const Operand& operand) const { return operand.layout(words.data()); }
+  bool is_matrix(const Operand& operand) const;
+  /// The least that a matrix's leading dimension may be, and at least 1.
+  Index least_ld(const Operand& operand) const;
+  /// The elements from the start of a member to its end.
+  Index span(const Operand& operand) const;
+
+  /// Sets each leading dimension and stride to the least, plus the padding.
+  Call& pack(Index padding = 0);
+
+  double flops() const;
+  /// Each input read once, and each output written once.
+  double bytes() const;
+
+  const Function* function;
+  std::vector<Word> words;
+  std::vector<Value> scalars;  ///< By position.
+  bool is_in_place = true;     ///< An output that may be one of the inputs is that input.
+};
+
+}  // namespace sheaf::calls

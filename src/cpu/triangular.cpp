@@ -1,0 +1,208 @@
+// Multiplies by a triangle, or solves with it, a panel of X at a time. The vectors run along X's rows, so the
+// substitution is a register tile like GEMM's, four rows high.
+#include <algorithm>
+
+#include "cpu/kernels.hpp"
+#include "cpu/simd.hpp"
+#include "cpu/workspace.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/triangular.cpp"
+#include <hwy/foreach_target.h>
+#include "cpu/lanes-inl.hpp"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace sheaf::cpu::HWY_NAMESPACE {
+namespace {
+
+constexpr int tile_rows = 4;
+
+/// A row of a panel is two vectors: of real elements, or of the real and the imaginary parts of complex ones.
+template <class T>
+struct Row {
+  using V = Lanes<T>;
+  static constexpr int vectors = is_complex<T> ? 1 : 2;
+  static constexpr Index width = vectors * V::count;
+
+  V parts[vectors];
+
+  static HWY_INLINE Row zero() {
+    Row row;
+    for (V& part : row.parts) part = V::zero();
+    return row;
+  }
+
+  HWY_INLINE void add(T factor, const Row& other) {
+    for (int v = 0; v < vectors; ++v) parts[v].add(V::all(factor), other.parts[v]);
+  }
+};
+
+/// A Row in memory.
+template <class T>
+struct StoredRow {
+  static constexpr Index lanes = full_lanes<T>;
+
+  Real<T> parts[2 * lanes];
+
+  void set(Index j, T value) {
+    parts[j] = real_part(value);
+    if constexpr (is_complex<T>) parts[lanes + j] = value.im;
+  }
+
+  T get(Index j) const {
+    if constexpr (is_complex<T>) {
+      return {parts[j], parts[lanes + j]};
+    } else {
+      return parts[j];
+    }
+  }
+
+  HWY_INLINE Row<T> load() const {
+    const typename Lanes<T>::Tag d;
+    Row<T> row = Row<T>::zero();
+    row.parts[0].re = hn::LoadU(d, parts);
+    (is_complex<T> ? row.parts[0].im : row.parts[Row<T>::vectors - 1].re) = hn::LoadU(d, parts + lanes);
+    return row;
+  }
+
+  HWY_INLINE void store(const Row<T>& row) {
+    const typename Lanes<T>::Tag d;
+    hn::StoreU(row.parts[0].re, d, parts);
+    hn::StoreU(is_complex<T> ? row.parts[0].im : row.parts[Row<T>::vectors - 1].re, d, parts + lanes);
+  }
+};
+
+/// Where the tile that starts at row `top` begins in the packed triangle.
+constexpr Index tile_start(Index top) { return top * (top + tile_rows) / 2; }
+
+/// Each tile of rows is packed column by column. Rows past the order repeat the last. A complex diagonal that is to be
+/// divided by is stored as its reciprocal.
+template <class T>
+void pack_triangle(const Triangular<T>& problem, Index member, T* packed) {
+  const Matrix<const T> l = problem.l(member);
+  const Index order = problem.order();
+  const bool conjugates = problem.op == Op::conjugate_transpose;
+  for (Index top = 0; top < order; top += tile_rows) {
+    T* tile = packed + tile_start(top);
+    for (Index r = 0; r < tile_rows; ++r) {
+      const Index i = std::min(top + r, order - 1);
+      for (Index j = 0; j < i; ++j) tile[j * tile_rows + r] = conjugate_if(conjugates, l(i, j));
+      for (Index j = i; j <= top + r; ++j) tile[j * tile_rows + r] = from_real<T>(1);
+      if (problem.diagonal == Diagonal::unit) continue;
+      const T diagonal = conjugate_if(conjugates, l(i, i));
+      const bool inverts = is_complex<T> && problem.task == TriangularTask::solve;
+      tile[(top + r) * tile_rows + r] = inverts ? from_real<T>(1) / diagonal : diagonal;
+    }
+  }
+}
+
+template <bool Solves, class T>
+HWY_INLINE void apply_tile(const T* tile, Index top, bool is_unit, StoredRow<T>* panel) {
+  Row<T> sums[tile_rows];
+  for (Row<T>& sum : sums) sum = Row<T>::zero();
+  for (Index j = 0; j < top; ++j, tile += tile_rows) {
+    const Row<T> x = panel[j].load();
+#pragma GCC unroll 4
+    for (int r = 0; r < tile_rows; ++r) sums[r].add(tile[r], x);
+  }
+#pragma GCC unroll 4
+  for (int j = 0; j < tile_rows; ++j, tile += tile_rows) {
+    Row<T> x = panel[top + j].load();
+    Row<T> result = Row<T>::zero();
+    for (int v = 0; v < Row<T>::vectors; ++v) {
+      auto& part = result.parts[v];
+      if (is_unit) {
+        part = Solves ? x.parts[v] - sums[j].parts[v] : x.parts[v] + sums[j].parts[v];
+      } else if constexpr (!Solves) {
+        part = sums[j].parts[v];
+        part.add(Lanes<T>::all(tile[j]), x.parts[v]);
+      } else if constexpr (is_complex<T>) {
+        part.add(Lanes<T>::all(tile[j]), x.parts[v] - sums[j].parts[v]);
+      } else {
+        part.re = hn::Div((x.parts[v] - sums[j].parts[v]).re, Lanes<T>::all(tile[j]).re);
+      }
+    }
+    panel[top + j].store(result);
+#pragma GCC unroll 4
+    for (int r = j + 1; r < tile_rows; ++r) sums[r].add(tile[r], Solves ? result : x);
+  }
+}
+
+/// Calls `visit(i, j, element)` for each element of a panel, in the order of X's memory.
+template <class T, class Visit>
+HWY_INLINE void for_each_element(const Matrix<T>& x, Index rows, Index columns, Visit visit) {
+  if (x.column_step == 1) {
+    for (Index i = 0; i < rows; ++i) {
+      for (Index j = 0; j < columns; ++j) visit(i, j, x.data[i * x.row_step + j]);
+    }
+  } else {
+    for (Index j = 0; j < columns; ++j) {
+      for (Index i = 0; i < rows; ++i) visit(i, j, x(i, j));
+    }
+  }
+}
+
+}  // namespace
+
+/// Does columns `begin` to `end` of one member's X.
+template <class T>
+void apply_triangle(const Triangular<T>& problem, Index member, Index begin, Index end) {
+  const Index order = problem.order();
+  const T alpha = problem.alpha.get();
+  const Matrix<T> whole = problem.x(member);
+  if (alpha == T{}) {
+    return for_each_element(whole.from(0, begin), order, end - begin, [](Index, Index, T& element) { element = {}; });
+  }
+  thread_local Workspace space;
+  const Index padded = round_up(order, tile_rows);
+  T* packed = space.reserve<T>(tile_start(padded));
+  pack_triangle(problem, member, packed);
+  const bool is_unit = problem.diagonal == Diagonal::unit;
+
+  alignas(64) StoredRow<T> panel[largest_triangle];
+  for (Index left = begin; left < end; left += Row<T>::width) {
+    const Matrix<T> x = whole.from(0, left);
+    const Index columns = std::min(Row<T>::width, end - left);
+    std::fill(panel + (columns < Row<T>::width ? 0 : order), panel + padded, StoredRow<T>{});
+    for_each_element(x, order, columns,
+                     [&](Index i, Index j, T element) HWY_ATTR { panel[i].set(j, scaled(alpha, element)); });
+    if (problem.task == TriangularTask::solve) {
+      for (Index top = 0; top < padded; top += tile_rows)
+        apply_tile<true>(packed + tile_start(top), top, is_unit, panel);
+    } else {
+      for (Index top = padded - tile_rows; top >= 0; top -= tile_rows) {
+        apply_tile<false>(packed + tile_start(top), top, is_unit, panel);
+      }
+    }
+    for_each_element(x, order, columns, [&](Index i, Index j, T& element) HWY_ATTR { element = panel[i].get(j); });
+  }
+}
+
+}  // namespace sheaf::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sheaf::cpu {
+
+template <class T>
+void run(const Triangular<T>& problem) {
+  constexpr Index grain = 1 << 16;  // Multiply-adds that repay waking a thread.
+  constexpr Index unit = 32;        // Columns: whole panels for every instruction set and type.
+  const auto apply = SHEAF_SIMD(apply_triangle<T>);
+  const Index width = problem.width();
+  const Index units = ceil_div(width, unit);
+  const Index cost = problem.order() * (problem.order() + 8) * std::min(width + 4, unit) / 2;
+  parallel_ranges(units * problem.count, ceil_div(grain, cost), [&](Index first, Index last) {
+    for (Index member = first / units; member * units < last; ++member) {
+      apply(problem, member, larger(0, first - member * units) * unit, smaller(width, (last - member * units) * unit));
+    }
+  });
+}
+
+#define INSTANTIATE(T) template void run(const Triangular<T>&);
+SHEAF_FOR_FOUR_TYPES(INSTANTIATE)
+
+}  // namespace sheaf::cpu
+#endif

@@ -1,0 +1,85 @@
+// Multiplies by a small triangle, or solves with it. A block takes 32 columns of X into shared memory, and each of its
+// first warp's lanes then works through one of them in registers.
+#include "cuda/kernels.hpp"
+#include "cuda/launch.cuh"
+
+namespace sheaf::cuda {
+namespace {
+
+constexpr int side = largest_triangle;
+constexpr int threads = 64;
+
+/// Calls `visit(i, j)` for each position of a square, with neighbouring lanes on neighbouring elements of the matrix.
+template <class T, class Visit>
+__device__ void for_square(const Matrix<T>& matrix, Visit visit) {
+  const bool by_rows = matrix.column_step == 1 || matrix.column_step == -1;
+#pragma unroll 8
+  for (int line = warp_index(); line < side; line += threads / warp_size) {
+    visit(by_rows ? line : lane_index(), by_rows ? lane_index() : line);
+  }
+}
+
+template <class T, bool Solves>
+__global__ void __launch_bounds__(threads) apply_triangle(const __grid_constant__ Triangular<T> problem) {
+  __shared__ T l[side][side + 1];
+  __shared__ T x[side][side + 1];
+  const int order = static_cast<int>(problem.order());
+  const auto [member, panel] = divide(blockIdx.x, ceil_div(problem.width(), side));
+  const int columns = static_cast<int>(smaller(side, problem.width() - panel * side));
+  const Matrix<T> b = problem.x(member).from(0, panel * side);
+  const T alpha = problem.alpha.get();
+  if (alpha == T{}) {
+    return for_square(b, [&](int i, int j) {
+      if (i < order && j < columns) b(i, j) = {};
+    });
+  }
+
+  const bool is_unit = problem.diagonal == Diagonal::unit;
+  const Matrix<const T> a = problem.l(member);
+  for_square(a, [&](int i, int j) {
+    const bool is_stored = i < order && j + is_unit <= i;
+    l[i][j] = is_stored ? conjugate_if(problem.op == Op::conjugate_transpose, load(&a(i, j))) : from_real<T>(1);
+  });
+  for_square(b, [&](int i, int j) { x[i][j] = i < order && j < columns ? scaled(alpha, b(i, j)) : T{}; });
+  __syncthreads();
+
+  // Rows go in groups, which keeps the code short and lets their sums overlap.
+  constexpr int group = 8;
+  const int groups = (order + group - 1) / group;
+  for (int step = 0; step < groups && warp_index() == 0; ++step) {
+    const int top = (Solves ? step : groups - 1 - step) * group;
+    T sums[group] = {};
+#pragma unroll 2
+    for (int j = 0; j < top; ++j) {
+      const T known = x[j][lane_index()];
+#pragma unroll
+      for (int r = 0; r < group; ++r) sums[r] += l[top + r][j] * known;
+    }
+#pragma unroll
+    for (int j = 0; j < group; ++j) {
+      const T given = x[top + j][lane_index()];
+      T result = Solves ? given - sums[j] : is_unit ? given + sums[j] : l[top + j][top + j] * given + sums[j];
+      if (Solves && !is_unit) result = result / l[top + j][top + j];
+      x[top + j][lane_index()] = result;
+#pragma unroll
+      for (int r = j + 1; r < group; ++r) sums[r] += l[top + r][top + j] * (Solves ? result : given);
+    }
+  }
+  __syncthreads();
+  for_square(b, [&](int i, int j) {
+    if (i < order && j < columns) b(i, j) = x[i][j];
+  });
+}
+
+}  // namespace
+
+template <class T>
+void run(const Triangular<T>& problem, Stream stream) {
+  launch(problem.task == TriangularTask::solve ? apply_triangle<T, true> : apply_triangle<T, false>,
+         {problem.count * ceil_div(problem.width(), side), threads, stream}, problem);
+}
+
+#define INSTANTIATE(...) template void run(const __VA_ARGS__&, Stream);
+SHEAF_FOR_FOUR(INSTANTIATE, Triangular)
+
+}  // namespace sheaf::cuda

@@ -1,0 +1,144 @@
+// What holds for every routine: batches of any size, capture, and the same bits on every run.
+#include <omp.h>
+
+#include "support/oracle.hpp"
+
+namespace sheaf::test {
+namespace {
+
+using catalogue::Form;
+
+/// One routine of each family in the given form, with the precisions taking turns.
+std::vector<Call> one_of_each(Form form) {
+  std::map<const catalogue::Family*, std::vector<const calls::Function*>> families;
+  std::vector<Call> chosen;
+  for (const calls::Function& function : calls::functions()) {
+    const catalogue::Routine& routine = function.routine;
+    if (routine.form == form && !routine.is_wide && std::string_view(routine.name) == routine.logged_name) {
+      if (families[&routine.family].empty()) chosen.emplace_back(function);
+      families[&routine.family].push_back(&function);
+    }
+  }
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    const auto& functions = families[&chosen[i].family()];
+    const auto types = type_combinations(chosen[i].family());
+    chosen[i] = Call(*functions[i % functions.size()]);
+    set_types(chosen[i], types[i % types.size()]).set_scalar("alpha", {2, 1}).set_scalar("beta", -3);
+  }
+  return chosen;
+}
+
+class DeviceScalars : public Blas {
+ public:
+  DeviceScalars() { ok(rocblas_set_pointer_mode(*this, rocblas_pointer_mode_device)); }
+};
+
+/// A grid's second and third dimensions end at 65,535.
+TEST(BlasPromises, BatchesOfAnySize) {
+  for (const Call& call : one_of_each(Form::strided))
+    EXPECT_TRUE(gives_reference_result(sized(call, 2, 2, 1, 65'539), true));
+}
+
+/// These are done a few members at a time.
+TEST(BlasPromises, BatchesThatExceedTheScratchBudget) {
+  for (const char* name :
+       {"rocblas_zsymm_strided_batched", "rocblas_zher2k_batched", "rocblas_ztrtri_strided_batched",
+        "hipblasZgelsStridedBatched", "rocblas_hgemm_strided_batched", "rocblas_zgemm_strided_batched"}) {
+    const Call call = Call::named(name).set_letter("transB", 'C').set_scalar("beta", {1, 2});
+    EXPECT_TRUE(gives_reference_result(sized(call, 31, 32, 32, on_cpu() ? 700 : 6000)));
+  }
+}
+
+TEST(BlasPromises, LongThinAndLargeShapes) {
+  const auto check = [](const char* name, Index m, Index n, Index k, char op) {
+    Call call = Call::named(name).set_letter("trans", op).set_letter("transA", op).set_scalar("beta", 0);
+    EXPECT_TRUE(gives_reference_result(sized(call, m, n, k, 2)));
+  };
+  for (const char op : {'N', 'C'}) {
+    check("rocblas_dgemv", 3, 100'000, 0, op);
+    check("rocblas_cgemv_batched", 50'000, 2, 0, op);
+    check("rocblas_zgemm", 2, 3, 30'000, op);
+    check("rocblas_cgemm_batched", 500, 1, 300, op);
+    check("rocblas_zgemm", 70, 9, 1100, op);
+    check("rocblas_dsyrk_batched", 0, 5, 20'000, op);
+    check("rocblas_dsyrk", 0, 830, 5, op);
+    check("rocblas_zherk_strided_batched", 0, 777, 3, op);
+    check("rocblas_dtrsm", 900, 3, 0, op);
+    check("rocblas_ztbsv", 0, 3000, 40, op);
+    check("rocblas_dgbmv", 5000, 4000, 2, op);
+  }
+  check("hipblasDgels", 3000, 40, 3, 'N');
+}
+
+/// On a GPU, cuBLAS takes these.
+TEST(BlasPromises, LargeProductsOfEachType) {
+  if (on_cpu()) GTEST_SKIP() << "the CPU has one route for all sizes";
+  Call call = Call::named("rocblas_gemm_strided_batched_ex").set_letter("transA", 'C');
+  for (const auto& types : type_combinations(call.family())) {
+    set_types(call, types).set_scalar("beta", types[0] == Datatype::i8 ? 0 : -2);
+    const Operands operands(sized(call, 128, 144, 160, 100), Numbers::varied, false);
+    const Stream stream;
+    const Blas handle;
+    ok(rocblas_set_stream(handle, stream));
+    Replay(stream, [&] { ok(operands.run(handle)); })();
+    EXPECT_TRUE(is_right(operands));
+  }
+}
+
+/// Capture would fail if a call waited for its scalars, or computed on the host.
+TEST(BlasPromises, EveryRoutineCanBeCapturedAndReplayed) {
+  const Stream stream;
+  const DeviceScalars handle;
+  ok(rocblas_set_stream(handle, stream));
+  for (const Call& call : one_of_each(Form::batched)) {
+    const Index size = call.has("C") && !call.has("trans") ? 40 : call.has("B") ? 70 : 300;
+    const Operands operands(sized(call, size, size, 3, 2), Numbers::varied, true);
+    const Replay replay(stream, [&] { ok(operands.run(handle)); });
+    replay();
+    operands.reset();
+    replay();
+    EXPECT_TRUE(is_right(operands));
+  }
+}
+
+TEST(BlasPromises, TheSameBitsWithAnyNumberOfThreads) {
+  const int original = omp_get_max_threads();
+  const DeviceScalars handle;
+  for (const Call& call : one_of_each(Form::strided)) {
+    const Index size = !call.has("A") ? 200'000 : call.has("incx") ? 900 : 210;
+    const Operands operands(sized(call, size + 3, size, call.has("incx") ? 150 : size), Numbers::varied, true);
+    std::vector<std::vector<Value>> first;
+    for (const int threads : {1, 3, 16}) {
+      omp_set_num_threads(threads);
+      operands.reset();
+      ok(operands.run(handle));
+      std::vector<std::vector<Value>> outputs;
+      for (const calls::Operand& operand : call.family().operands) {
+        if (operand.access != catalogue::Access::in) outputs.push_back(operands.now(operand, 0));
+      }
+      if (first.empty()) first = outputs;
+      for (std::size_t i = 0; i < first.size(); ++i) {
+        EXPECT_EQ(std::memcmp(first[i].data(), outputs[i].data(), first[i].size() * sizeof(Value)), 0)
+            << describe(operands.call) << " with " << threads << " threads";
+      }
+    }
+  }
+  omp_set_num_threads(original);
+}
+
+TEST(BlasPromises, OffsetsPast32Bits) {
+  constexpr Index far = (Index{1} << 31) + 5;
+  const DeviceArray<std::uint16_t> x(far + 1);
+  constexpr std::uint16_t three = 0x4200;
+  x.assign({three});
+  x.assign({three}, far);
+  const auto* halves = reinterpret_cast<const rocblas_half*>(x.get());
+  std::array<rocblas_half, 2> results{};
+  ok(rocblas_hdot_64(Blas(), 2, halves, far, halves, -far, results.data()));
+  EXPECT_EQ(results[0].data, 0x4c80);
+  ok(rocblas_hdot_strided_batched(Blas(), 1, halves, 1, far, halves, 1, far, 2, results.data()));
+  EXPECT_EQ(results[1].data, 0x4880);
+}
+
+}  // namespace
+}  // namespace sheaf::test

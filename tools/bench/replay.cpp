@@ -1,0 +1,78 @@
+#include "bench/replay.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <iterator>
+#include <numeric>
+
+#include "bench/timing.hpp"
+#include "core/error.hpp"
+
+namespace sheaf::tools {
+namespace {
+
+struct Entry {
+  Index first_line = 0;
+  Index calls = 0;
+  std::string command;
+  double microseconds = 0;
+
+  double total() const { return microseconds * static_cast<double>(calls); }
+};
+
+/// Other lines, and whatever a launcher has put before the program's name, are passed over.
+std::map<std::vector<std::string>, Entry> read_log(const std::string& path) {
+  constexpr std::string_view program = "rocblas-bench";
+  std::ifstream file(path);
+  std::map<std::vector<std::string>, Entry> entries;
+  std::string line;
+  for (Index number = 1; std::getline(file, line); ++number) {
+    if (number == 1 && (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff") || line.find('\0') != line.npos)) {
+      throw std::runtime_error(path + " is not UTF-8 text: it may be UTF-16, or compressed");
+    }
+    const std::size_t at = line.rfind(program);
+    if (at == line.npos) continue;
+    std::istringstream rest(line.substr(at + program.size()));
+    const std::vector<std::string> arguments{std::istream_iterator<std::string>(rest), {}};
+    if (arguments.empty() || !arguments.front().starts_with('-')) continue;
+    if (Entry& entry = entries[arguments]; entry.calls++ == 0) entry.first_line = number;
+  }
+  if (!file.eof()) throw std::runtime_error(sentence("cannot read ", path, ": ", std::strerror(errno)));
+  if (entries.empty()) throw std::runtime_error(path + " has no rocblas-bench lines; ROCBLAS_LAYER=2 writes them");
+  return entries;
+}
+
+}  // namespace
+
+void replay(const std::string& path, const std::string& filter, const ParseLine& parse) {
+  unsetenv("ROCBLAS_LAYER");  // The variables that wrote the log may still be set, and would truncate it.
+  std::vector<Entry> timed;
+  int failures = 0;
+  for (auto& [arguments, entry] : read_log(path)) {
+    try {
+      const Request request = parse(arguments);
+      if (request.function.find(filter) == std::string::npos) continue;
+      const Timing timing = time(request);
+      if (timing.verdict && !timing.verdict->fault.empty()) throw std::runtime_error(timing.verdict->fault);
+      entry.microseconds = timing.microseconds;
+      for (const std::string& argument : arguments) entry.command += (entry.command.empty() ? "" : " ") + argument;
+      timed.push_back(entry);
+    } catch (const std::exception& error) {
+      std::fputs(sentence("sheaf: ", path, ", line ", entry.first_line, ": ", error.what(), '\n').c_str(), stderr);
+      ++failures;
+    }
+  }
+  std::ranges::sort(timed, std::greater{}, &Entry::total);
+  const double total = std::transform_reduce(timed.begin(), timed.end(), 0.0, std::plus{}, std::mem_fn(&Entry::total));
+  std::puts("percent,total-us,calls,us,arguments");
+  for (const Entry& entry : timed) {
+    std::printf("%.1f,%.1f,%s,%.2f,%s\n", 100 * entry.total() / total, entry.total(),
+                std::to_string(entry.calls).c_str(), entry.microseconds, entry.command.c_str());
+  }
+  std::fflush(stdout);
+  if (failures > 0) throw std::runtime_error(sentence("the ranking lacks ", failures, " of the log's distinct calls"));
+}
+
+}  // namespace sheaf::tools
