@@ -40,7 +40,7 @@ endforeach()
 # The rest of the suite reaches no code that depends on the instruction set.
 foreach(set avx512 avx2 sse4 neon portable)
   sheaf_test(cpu.${set} "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=${set}" $<TARGET_FILE:sheaf-tests>
-             --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*)
+             --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*:BlasEdges*:BlasPromises.TheSame*:*AroundVectors*)
 endforeach()
 
 file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)

@@ -15,7 +15,7 @@ Contestants loop_of_calls(const Routine& routine) {
   name[0] = static_cast<char>(std::toupper(name[0]));
   void* function = dlsym(RTLD_DEFAULT, ("cublas" + name + "_v2").c_str());
   if (function == nullptr && call.family().name != "gemmt") function = dlsym(RTLD_DEFAULT, ("cublas" + name).c_str());
-  if (function == nullptr || call.count() > 100'000) return {};
+  if (function == nullptr || call.count() > 20'000) return {};
 
   static const auto handle = own<cublasHandle_t>(cublasCreate, cublasDestroy);
   Loop loop;

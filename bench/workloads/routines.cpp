@@ -66,7 +66,7 @@ void large(Contest& contest) {
     for (const std::string precision : {"s", "d", "c", "z"}) {
       Call call = Call::named("rocblas_" + precision + family +
                               (family == "dot" && (precision == "c" || precision == "z") ? "c" : ""));
-      const Index n = !call.has("A")     ? Index{1} << (on_gpu() ? 26 : 24)
+      const Index n = !call.has("A")     ? Index{1} << (on_gpu() ? 25 : 24)
                       : family == "gemv" ? (on_gpu() ? 8192 : 4096)
                       : on_gpu()         ? 4096
                                          : 2048;

@@ -86,6 +86,11 @@ void multiply(const Context& context, const Gemm<T>& problem) {
     return context.run(
         MatrixVector<T>{op_a, Structure::as_stored, alpha, {a.batch, layout}, x, beta, {c.batch, 1}, count});
   }
+  if (is_complex<T> && alpha.address == nullptr && beta.address == nullptr &&
+      context.offer(&Vendor::gemm, {op_a, op_b, m, n, k, datatype<T>, &alpha.value, offered(a), offered(b), &beta.value,
+                                    offered(c), count})) {
+    return;
+  }
   const Index slices = slices_of_k(problem);
   if (slices > 1) return multiply_in_slices(context, problem, slices);
   context.run(problem);

@@ -42,14 +42,10 @@ struct Factors {
 template <class S>
 bool offer(const Context& context, const GemmEx& problem, const Factors<S>& factors) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, d, count, compute] = problem;
-  if (context.rehearsal != nullptr || d.is_scattered || c.data != d.data || c.stride != d.stride ||
-      factors.alpha.address != nullptr) {
-    return false;
-  }
-  const auto operand = [](const Untyped& x) { return UntypedGemm::Operand{x.data, x.type, x.ld, x.stride}; };
-  return context.backend.offer_gemm({op_a, op_b, m, n, k, datatype<S>, &factors.alpha.value, operand(a), operand(b),
-                                     &factors.beta.value, operand(d), count},
-                                    context.stream);
+  if (d.is_scattered || c.data != d.data || c.stride != d.stride || factors.alpha.address != nullptr) return false;
+  const auto operand = [](const Untyped& x) { return OfferedMatrices{x.data, x.type, x.ld, x.stride}; };
+  return context.offer(&Vendor::gemm, {op_a, op_b, m, n, k, datatype<S>, &factors.alpha.value, operand(a), operand(b),
+                                       &factors.beta.value, operand(d), count});
 }
 
 template <class In, class Out>

@@ -122,6 +122,11 @@ void update_rank_k(const Context& context, RankK<T> problem) {
     product.beta = real_beta.from_real(beta);
   }
   if (!resolve_product(context, product)) return;
+  if (kind == RankK<T>::one_matrix && count == 1 && product.beta.address == nullptr && !product.alpha.known_to_be(0) &&
+      context.offer(&Vendor::rank_k, {is_hermitian, part, op == Op::none ? op : prime, n, k, &product.alpha.value,
+                                      offered(a), &product.beta.value, offered(c)})) {
+    return;
+  }
   multiply_triangle(context, product, part, is_hermitian);
   if (kind != RankK<T>::two_terms || product.alpha.known_to_be(0)) return;
 

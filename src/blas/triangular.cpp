@@ -6,11 +6,17 @@
 namespace sheaf::blas {
 namespace {
 
+/// If the triangle is large, alpha is known and not zero.
 template <class T>
 void recurse(const Context& context, const Triangular<T>& problem) {
   const Index order = problem.order();
   const Index largest = context.backend.largest_triangle;
   if (order <= largest) return context.run(problem);
+  if (problem.task == TriangularTask::solve && problem.count == 1 &&
+      context.offer(&Vendor::solve, {problem.side, problem.part, problem.op, problem.diagonal, problem.m, problem.n,
+                                     &problem.alpha.value, offered(problem.a), offered(problem.b)})) {
+    return;
+  }
 
   // Rows of X in the late half depend on those in the early half.
   const bool is_left = problem.side == Side::left;

@@ -6,6 +6,7 @@ namespace sheaf::calls {
 namespace {
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+constexpr Index repeated = 100'003;  // Large operands that are only timed repeat this many elements.
 
 /// The values of one member.
 class Source {
@@ -26,6 +27,8 @@ class Source {
         spread_(numbers == Numbers::steady
                     ? 1e-3 / static_cast<double>(layout_.height())
                     : 0.25 / std::sqrt(static_cast<double>(larger(layout_.height(), layout_.width())))) {}
+
+  bool is_uniform() const { return !is_inverted_ && name_.size() == 1; }
 
   Value operator()(Index i, Index j) {
     if (is_unread_ || (has_unit_diagonal_ && i == j)) return {nan, nan};
@@ -80,6 +83,13 @@ void make_member(const Call& call, const Operand& operand, Numbers numbers, std:
                  Index size) {
   const Layout layout = call.layout(operand);
   Source source(call, operand, numbers, seed);
+  if (numbers == Numbers::steady && source.is_uniform() && size == layout.rows * layout.columns && size > repeated) {
+    const Index bytes = size_of(call.type(operand));
+    for (Index at = 0; at < repeated; ++at) catalogue::store(call.type(operand), member + at * bytes, source(0, 0));
+    for (Index at = repeated; at < size; at += repeated)
+      std::memcpy(member + at * bytes, member, smaller(repeated, size - at) * bytes);
+    return;
+  }
   with_type(call.type(operand), [&]<class T>(T) {
     const auto store = [&](Index at, Value value) {
       catalogue::store(datatype<T>, member + at * Index{sizeof(T)}, value);

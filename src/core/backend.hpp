@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/problems/dense.hpp"
+#include "core/problems/offers.hpp"
 #include "core/problems/sparse.hpp"
 
 namespace sheaf {
@@ -23,8 +24,7 @@ struct Backend {
   Streams& streams;
   KernelTable kernels;
   Index largest_triangle;  ///< The order up to which the Triangular kernel beats a recursion onto GEMM.
-  /// Queues a product with a vendor's library, or declines it.
-  bool (*offer_gemm)(const UntypedGemm&, Stream);
+  const Vendor* vendor;    ///< Null if there is none.
 };
 
 /// The one function that a plug-in exports. It throws an Error that gives the cause if the back end cannot be used.

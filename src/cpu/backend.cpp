@@ -16,7 +16,7 @@ const Backend* open_backend() {
       .streams = streams(),
       .kernels = kernel_table([](const auto& problem, Stream stream) { submit(stream, [problem] { run(problem); }); }),
       .largest_triangle = largest_triangle,
-      .offer_gemm = [](const UntypedGemm& /*problem*/, Stream /*stream*/) { return false; }};
+      .vendor = nullptr};
   return &backend;
 }
 

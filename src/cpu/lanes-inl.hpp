@@ -17,12 +17,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 template <class T>
 inline constexpr int full_lanes = static_cast<int>(hn::MaxLanes(hn::ScalableTag<Real<T>>()));
 
-/// Each lane is computed alike whatever `Count` is, so a loop's tail gives the bits that its body would.
-template <class T, int Count = full_lanes<T>>
+/// The real and the imaginary parts are vectors of their own.
+template <class T>
 struct Lanes {
   using R = Real<T>;
-  using Tag = hn::CappedTag<R, Count>;
-  static constexpr Index count = Count;
+  using Tag = hn::ScalableTag<R>;
+  static constexpr Index count = full_lanes<T>;
 
   hn::Vec<Tag> re;
   hn::Vec<Tag> im;  ///< Unused if T is real.
@@ -36,22 +36,12 @@ struct Lanes {
     Lanes loaded = zero();
     if constexpr (!is_complex<T>) {
       loaded.re = hn::LoadU(Tag(), from);
-    } else if constexpr (Count == 1) {
+    } else if constexpr (count == 1) {
       loaded = all(*from);
     } else {
       hn::LoadInterleaved2(Tag(), &from->re, loaded.re, loaded.im);
     }
     return loaded;
-  }
-
-  HWY_INLINE void store(T* to) const {
-    if constexpr (!is_complex<T>) {
-      hn::StoreU(re, Tag(), to);
-    } else if constexpr (Count == 1) {
-      *to = {hn::GetLane(re), hn::GetLane(im)};
-    } else {
-      hn::StoreInterleaved2(re, im, Tag(), &to->re);
-    }
   }
 
   /// Adds a b.
@@ -65,16 +55,7 @@ struct Lanes {
 
   HWY_INLINE Lanes operator+(const Lanes& other) const { return {hn::Add(re, other.re), hn::Add(im, other.im)}; }
   HWY_INLINE Lanes operator-(const Lanes& other) const { return {hn::Sub(re, other.re), hn::Sub(im, other.im)}; }
-  HWY_INLINE Lanes conjugated() const { return {re, hn::Neg(im)}; }
   HWY_INLINE auto magnitudes() const { return is_complex<T> ? hn::Add(hn::Abs(re), hn::Abs(im)) : hn::Abs(re); }
-
-  HWY_INLINE T sum() const {
-    if constexpr (is_complex<T>) {
-      return {hn::GetLane(hn::SumOfLanes(Tag(), re)), hn::GetLane(hn::SumOfLanes(Tag(), im))};
-    } else {
-      return hn::GetLane(hn::SumOfLanes(Tag(), re));
-    }
-  }
 };
 
 }  // namespace sheaf::cpu::HWY_NAMESPACE

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "core/error.hpp"
+#include "cuda/cublas.hpp"
 #include "cuda/kernels.hpp"
 #include "cuda/sparse/kernels.hpp"
 
@@ -77,7 +78,7 @@ extern "C" [[gnu::visibility("default")]] const Backend* sheaf_open_backend(cons
       .streams = streams(),
       .kernels = kernel_table([](const auto& problem, Stream stream) { stage_and_run(problem, stream); }),
       .largest_triangle = largest_triangle,
-      .offer_gemm = offer_gemm};
+      .vendor = &cublas_offers};
   return &backend;
 }
 

@@ -9,9 +9,6 @@ namespace sheaf::cuda {
 /// A warp keeps a triangle of this order, and as many of its right-hand sides, in shared memory.
 inline constexpr Index largest_triangle = 32;
 
-/// Queues a product with cuBLAS if that is large, aligned and of types that it has.
-bool offer_gemm(const UntypedGemm& problem, Stream stream);
-
 template <class T>
 void run(const Asum<T>& problem, Stream stream);
 template <class T>

@@ -44,18 +44,18 @@ __global__ void __launch_bounds__(256) sum_chunks(Terms terms, Sink sink, Chunki
   if (chunk < chunking.total) {
     const Index member = chunking.per_member == 1 ? chunk : divide(chunk, chunking.per_member).quotient;
     const Index first = (chunk - member * chunking.per_member) * chunking.size;
-    const int size = static_cast<int>(min(chunking.size, chunking.n - first));
-    for (int i = lane; i < size; i += in_flight * Lanes) {
-      const auto term = terms.from(member, first + i);
+    const int size = static_cast<int>(min(chunking.size, chunking.n - first)) - lane;
+    const auto term = terms.from(member, first + lane);
+    for (int i = 0; i < size; i += in_flight * Lanes) {
       Term loaded[in_flight] = {};
 #pragma unroll
       for (int j = 0; j < in_flight; ++j) {
-        if (j * Lanes < size - i) loaded[j] = term(j * Lanes);
+        if (j * Lanes < size - i) loaded[j] = term(i + j * Lanes);
       }
 #pragma unroll
       for (int j = 0; j < in_flight; ++j) {
         if constexpr (requires { term.add(total, loaded[j], 0); }) {
-          if (j * Lanes < size - i) term.add(total, loaded[j], j * Lanes);
+          if (j * Lanes < size - i) term.add(total, loaded[j], i + j * Lanes);
         } else {
           total += loaded[j];
         }

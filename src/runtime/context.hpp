@@ -35,6 +35,12 @@ struct Context {
     static_cast<const Kernel<Problem>&>(backend.kernels).queue(problem, stream);
   }
 
+  /// Whether the back end has queued the problem with a vendor's library.
+  template <class Offer>
+  bool offer(bool (*Vendor::*taker)(const Offer&, Stream), const Offer& problem) const {
+    return backend.vendor != nullptr && rehearsal == nullptr && (backend.vendor->*taker)(problem, stream);
+  }
+
   template <class T>
   Scratch<T> scratch(Index size) const {
     return {backend.memory, stream, size, arena};

@@ -73,15 +73,26 @@ TEST(BlasPromises, LongThinAndLargeShapes) {
 /// On a GPU, cuBLAS takes these.
 TEST(BlasPromises, LargeProductsOfEachType) {
   if (on_cpu()) GTEST_SKIP() << "the CPU has one route for all sizes";
-  Call call = Call::named("rocblas_gemm_strided_batched_ex").set_letter("transA", 'C');
-  for (const auto& types : type_combinations(call.family())) {
-    set_types(call, types).set_scalar("beta", types[0] == Datatype::i8 ? 0 : -2);
-    const Operands operands(sized(call, 128, 144, 160, 100), Numbers::varied, false);
+  const auto check = [](const Call& call) {
+    const Operands operands(call, Numbers::varied, false);
     const Stream stream;
     const Blas handle;
     ok(rocblas_set_stream(handle, stream));
     Replay(stream, [&] { ok(operands.run(handle)); })();
     EXPECT_TRUE(is_right(operands));
+  };
+  Call product = Call::named("rocblas_gemm_strided_batched_ex").set_letter("transA", 'C');
+  for (const auto& types : type_combinations(product.family())) {
+    check(sized(set_types(product, types).set_scalar("beta", types[0] == Datatype::i8 ? 0 : -2), 128, 144, 160, 100));
+  }
+  bool is_turned = false;
+  for (const char* name :
+       {"rocblas_ssyrk", "rocblas_dsyrk", "rocblas_zsyrk", "rocblas_cherk", "rocblas_dtrsm", "rocblas_ctrsm"}) {
+    Call call = Call::named(name).set_scalar("alpha", {2, -1}).set_scalar("beta", is_turned ? 0 : 3);
+    if (is_turned)
+      call.set_letter("transA", 'C').set_letter("uplo", 'L').set_letter("side", 'R').set_letter("diag", 'U');
+    check(sized(call, 640, 660, 650));
+    is_turned = !is_turned;
   }
 }
 

@@ -63,29 +63,6 @@ struct MinimumProduct {
   Extents extents() const { return {m, n, 1}; }
 };
 
-/// A strided C = alpha op(A) op(B) + beta C of any types, as a vendor's library takes it. The sizes are positive.
-struct UntypedGemm {
-  struct Operand {
-    const void* data;
-    Datatype type;
-    Index ld;
-    Index stride;
-  };
-
-  Op op_a;
-  Op op_b;
-  Index m;
-  Index n;
-  Index k;
-  Datatype scalar_type;
-  const void* alpha;  ///< On the host, as is beta.
-  Operand a;
-  Operand b;
-  const void* beta;
-  Operand c;
-  Index count;
-};
-
 /// Sets to 1 the flag of each kind of value that occurs in the matrices.
 template <class T>
 struct Classify {

@@ -23,6 +23,7 @@ constexpr Index strip_bytes = 24 << 10;
 constexpr Index b_block_bytes = 192 << 10;
 constexpr Index a_block_bytes = 2 << 20;  // Packed A waits in L3.
 constexpr Index small_bytes = 32 << 10;   // An operand of this size is as good as packed.
+constexpr Index many_rows = 400;          // They repay turning the columns of B into panels.
 
 template <class T>
 constexpr Index elements(Index bytes) {
@@ -50,7 +51,8 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
   }
   return {.depth = even_piece(k, elements<T>(strip_bytes) / strip_rows),
           .packs_a = !a_by_columns || (!a_is_small && n > 2 * tile_columns),
-          .packs_b = !b_by_columns && !b_is_small && m > strip_rows};
+          // Columns that are far apart evict each other from L2, which matters once many strips read them.
+          .packs_b = !b_is_small && m > (b_by_columns ? many_rows : strip_rows)};
 }
 
 /// Copies a matrix to `out` as panels of rows, each of them column-major. `height(left)` is that of the next panel.
@@ -118,7 +120,7 @@ void multiply_blocked(const Product<T>& p, const Method& method) {
     const Index depth = std::min(method.depth, p.k - l);
     for (Index top = 0; top < p.m; top += height) {
       const Index rows = std::min(height, p.m - top);
-      const bool packs_b = method.packs_b && rows > full_lanes<T>;
+      const bool packs_b = method.packs_b && rows > (p.b.row_step == 1 ? many_rows : full_lanes<T>);
       if (method.packs_a) pack<full_lanes<T>>(p.a.from(top, l), rows, depth, strip_height<T>, packed_a);
       for (Index left = 0; left < p.n; left += width) {
         const Index columns = std::min(width, p.n - left);

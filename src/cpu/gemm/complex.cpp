@@ -29,7 +29,7 @@ void multiply_block(const Gemm<Complex<R>>& problem, const Block& block) {
   const T alpha = problem.alpha.value;
   const T beta = problem.beta.value;
   const Index slice = even_piece(problem.k, 128);  // One slice of the real kernel.
-  const Index height = even_piece(block.rows.size, 192, 24);
+  const Index height = even_piece(block.rows.size, sizeof(R) == 4 ? 528 : 264, 24);
   const Index width = even_piece(block.columns.size, 2048, 8);
   T* expanded = a_space.reserve<T>(2 * height * slice);
   T* turned = op_b == Op::none ? nullptr : b_space.reserve<T>(slice * width);

@@ -55,6 +55,16 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
     for (int v = 0; v < Vectors; ++v) sums[j][v] = hn::Zero(d);
   }
 
+  // The columns of a large C are too far apart for the hardware to foresee, and a deep tile has time to wait for them.
+  if (Vectors == tile_vectors && strip.depth >= 64) {
+#pragma GCC unroll 8
+    for (int j = 0; j < Columns; ++j) {
+      for (int i = 0; i < Vectors * Width; i += 64 / static_cast<int>(sizeof(T)))
+        __builtin_prefetch(c + j * ldc + i, 1);
+      __builtin_prefetch(c + j * ldc + strip.rows - 1, 1);
+    }
+  }
+
   const T* a = strip.a;
 #pragma GCC unroll 2
   for (Index left = strip.depth; left > 0; --left, a += a_step, b += b_step) {

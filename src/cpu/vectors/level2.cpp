@@ -20,11 +20,13 @@ T* contiguous(const Vectors<T>& x, Index member, Index n, Workspace& space) {
 }
 
 /// Calls `work(member, begin, end)` for ranges that cover `length` lines of each member, at `cost` elements a line.
+/// Ranges start on multiples of 4.
 template <class Work>
 void parallel_lines(Index length, Index cost, Index count, Work work) {
-  parallel_ranges(length * count, ceil_div(grain, cost + 8), [&](Index first, Index last) {
-    for (Index member = first / length; member * length < last; ++member) {
-      work(member, larger(0, first - member * length), smaller(length, last - member * length));
+  const Index fours = ceil_div(length, 4);
+  parallel_ranges(fours * count, ceil_div(grain, 4 * (cost + 8)), [&](Index first, Index last) {
+    for (Index member = first / fours; member * fours < last; ++member) {
+      work(member, 4 * larger(0, first - member * fours), smaller(length, 4 * (last - member * fours)));
     }
   });
 }
@@ -55,6 +57,40 @@ T column_dot(const Loops<T>& loop, const Layout& layout, const T* a, Index j, co
   return loop.dot(layout.end_row(j) - first, a + layout.start(j) + first, x + first, conjugates);
 }
 
+/// Adds the products of x with columns `left` to `right` of A to `sums`. `left` is a multiple of 4.
+template <class T>
+void add_columns(const Layout& layout, const T* a, const T* x, bool conjugates, Index left, Index right, T* sums) {
+  const Loops<T>& loop = loops<T>();
+  Index j = left;
+  for (; j + 4 <= right && layout.growth == 0 && layout.height() >= 16; j += 4) {
+    // Four columns at once over the rows that they share, and element by element over the few others.
+    const Index first = layout.first_row(j + 3);
+    const Index last = larger(first, layout.end_row(j));
+    loop.add_four_dots(last - first, a + layout.start(j) + first, layout.step, x + first, conjugates,
+                       sums + (j - left));
+    for (Index c = j; c < j + 4; ++c) {
+      const auto add = [&](Index i) { sums[c - left] += conjugate_if(conjugates, a[layout.start(c) + i]) * x[i]; };
+      for (Index i = layout.first_row(c); i < smaller(first, layout.end_row(c)); ++i) add(i);
+      for (Index i = last; i < layout.end_row(c); ++i) add(i);
+    }
+  }
+  for (; j < right; ++j) sums[j - left] += column_dot(loop, layout, a, j, x, conjugates);
+}
+
+/// A small matrix is over before the hardware has learnt to fetch it ahead.
+template <class T>
+void prefetch(const Stored<T>& a, Index member, Index count) {
+  constexpr Index line = 64 / sizeof(T);
+  const Layout& layout = a.layout;
+  if (member >= count || layout.height() * layout.columns > 256 * line) return;
+  for (Index j = 0; j < layout.columns; ++j) {
+    const T* column = a.column(member, j);
+    const Index end = layout.end_row(j);
+    for (Index i = layout.first_row(j); i < end; i += line) __builtin_prefetch(column + i, 0, 2);
+    __builtin_prefetch(column + end - 1, 0, 2);
+  }
+}
+
 }  // namespace
 
 template <class T>
@@ -62,13 +98,13 @@ void run(const MatrixVector<T>& problem) {
   const T alpha = problem.alpha.get();
   const T beta = problem.beta.get();
   const Layout layout = problem.summed();
-  const Loops<T>& loop = loops<T>();
   const Index length = problem.y_length();
   const auto multiply = [&](Index member, Index begin, Index end) {
     if (alpha == T{}) {
       for (Index i = begin; i < end; ++i) update(problem.y(member, i), T{}, beta);
       return;
     }
+    prefetch(problem.a, member + 1, problem.count);
     thread_local Workspace space;
     const T* x = contiguous(problem.x, member, problem.x_length(), space);
     const T* a = problem.a.batch[member];
@@ -77,9 +113,7 @@ void run(const MatrixVector<T>& problem) {
       const Index bottom = smaller(end, top + std::ssize(sums));
       for (Index i = top; i < bottom; ++i) sums[i - top] = problem.diagonal_term(member, i);
       if (problem.sums_rows()) add_rows(layout, a, x, top, bottom, sums.data());
-      for (Index j = top; j < bottom && problem.sums_columns(); ++j) {
-        sums[j - top] += column_dot(loop, layout, a, j, x, problem.conjugates());
-      }
+      if (problem.sums_columns()) add_columns(layout, a, x, problem.conjugates(), top, bottom, sums.data());
       for (Index i = top; i < bottom; ++i) update(problem.y(member, i), scaled(alpha, sums[i - top]), beta);
     }
   };
@@ -98,6 +132,7 @@ void run(const RankUpdate<T>& problem) {
   const Layout& layout = problem.a.layout;
   const auto add_scaled = loops<T>().add_scaled;
   parallel_lines(layout.columns, layout.height(), problem.count, [&](Index member, Index begin, Index end) {
+    prefetch(problem.a, member + 1, problem.count);
     thread_local Workspace x_space;
     thread_local Workspace y_space;
     const T* x = contiguous(problem.x, member, layout.rows, x_space);
@@ -123,6 +158,7 @@ void run(const SolveVector<T>& problem) {
   parallel_ranges(problem.count, ceil_div(grain, n * (layout.height() + 16)), [&](Index first, Index last) {
     thread_local Workspace space;
     for (Index member = first; member < last; ++member) {
+      prefetch(problem.a, member + 1, problem.count);
       const T* a = problem.a.batch[member];
       T* x = contiguous(problem.x, member, n, space);
       for (Index step = 0; step < n; ++step) {

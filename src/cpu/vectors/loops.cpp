@@ -15,30 +15,58 @@ HWY_BEFORE_NAMESPACE();
 namespace sheaf::cpu::HWY_NAMESPACE {
 namespace {
 
-/// The width for what is left after the whole vectors, before single elements.
+// Sums and products take complex elements as they lie in memory, as pairs of lanes, where a vector holds a pair.
+template <class T>
+constexpr Index parts = is_complex<T> ? 2 : 1;
+
+template <class T>
+constexpr bool fits_vectors = full_lanes<T> >= parts<T>;
+
+/// The lanes for what is left after the whole vectors, before single elements.
 template <class T>
 constexpr int tail_lanes = std::min(full_lanes<T>, 4);
 
-/// Returns the first element from `i` on that does not fill a vector.
-template <class V, int Terms, class T>
+/// Each pair of lanes holds -1 and 1.
+template <class Tag>
+HWY_INLINE auto alternating(Tag d) {
+  return hn::OddEven(hn::Set(d, 1), hn::Set(d, -1));
+}
+
+/// Returns the first element from `i` on that does not fill a vector. An element gets the same bits at any width.
+template <int Width, int Terms, class T>
 HWY_INLINE Index add_vectors(Index i, Index n, const T* alphas, const T* x, Index step, T* y) {
-  V factors[Terms];
-  for (int term = 0; term < Terms; ++term) factors[term] = V::all(alphas[term]);
-  for (; i + V::count <= n; i += V::count) {
-    V sum = V::load(y + i);
+  using R = Real<T>;
+  const hn::CappedTag<R, Width> d;
+  hn::Vec<decltype(d)> re[Terms];
+  [[maybe_unused]] hn::Vec<decltype(d)> im[Terms];
+  for (int term = 0; term < Terms; ++term) {
+    re[term] = hn::Set(d, real_part(alphas[term]));
+    if constexpr (is_complex<T>) im[term] = hn::Mul(alternating(d), hn::Set(d, alphas[term].im));
+  }
+  for (; i + Width / parts<T> <= n; i += Width / parts<T>) {
+    auto sum = hn::LoadU(d, reinterpret_cast<R*>(y + i));
 #pragma GCC unroll 4
-    for (int term = 0; term < Terms; ++term) sum.add(V::load(x + term * step + i), factors[term]);
-    sum.store(y + i);
+    for (int term = 0; term < Terms; ++term) {
+      const auto elements = hn::LoadU(d, reinterpret_cast<const R*>(x + term * step + i));
+      sum = hn::MulAdd(elements, re[term], sum);
+      if constexpr (is_complex<T>) sum = hn::MulAdd(hn::Reverse2(d, elements), im[term], sum);
+    }
+    hn::StoreU(sum, d, reinterpret_cast<R*>(y + i));
   }
   return i;
 }
 
 template <int Terms, class T>
 HWY_INLINE void add_terms(Index n, const T* alphas, const T* x, Index step, T* y) {
-  Index i = add_vectors<Lanes<T>, Terms>(0, n, alphas, x, step, y);
-  if constexpr (tail_lanes<T> < full_lanes<T>)
-    i = add_vectors<Lanes<T, tail_lanes<T>>, Terms>(i, n, alphas, x, step, y);
-  add_vectors<Lanes<T, 1>, Terms>(i, n, alphas, x, step, y);
+  if constexpr (fits_vectors<T>) {
+    Index i = add_vectors<full_lanes<T>, Terms>(0, n, alphas, x, step, y);
+    if constexpr (tail_lanes<T> < full_lanes<T>) i = add_vectors<tail_lanes<T>, Terms>(i, n, alphas, x, step, y);
+    add_vectors<parts<T>, Terms>(i, n, alphas, x, step, y);
+  } else {
+    for (Index i = 0; i < n; ++i) {
+      for (int term = 0; term < Terms; ++term) y[i] += x[term * step + i] * alphas[term];
+    }
+  }
 }
 
 template <class T>
@@ -46,35 +74,61 @@ void add_scaled(Index n, T alpha, const T* x, T* y) {
   add_terms<1>(n, &alpha, x, 0, y);
 }
 
-/// Advances `i` over as many runs of `Sums` vectors as fit.
-template <class V, int Sums, bool Conjugates, class T>
-HWY_INLINE T dot_vectors(Index& i, Index n, const T* x, const T* y) {
-  if (i + Sums * V::count > n) return {};
-  V sums[Sums];
-  for (V& sum : sums) sum = V::zero();
-  for (; i + Sums * V::count <= n; i += Sums * V::count) {
+/// Adds to the `sums` of Columns vectors x, `step` apart, as many runs of Depth vectors as fit, and advances `i`.
+template <int Width, int Depth, int Columns, class T>
+HWY_INLINE void dot_vectors(Index& i, Index n, const T* x, Index step, const T* y, bool conjugates, T* sums) {
+  using R = Real<T>;
+  constexpr Index length = Width / parts<T>;
+  if (i + Depth * length > n) return;
+  const hn::CappedTag<R, Width> d;
+  hn::Vec<decltype(d)> straight[Columns][Depth];  // Of like parts.
+  hn::Vec<decltype(d)> crossed[Columns][Depth];
+  for (int c = 0; c < Columns; ++c) {
+    for (int v = 0; v < Depth; ++v) straight[c][v] = crossed[c][v] = hn::Zero(d);
+  }
+  for (; i + Depth * length <= n; i += Depth * length) {
 #pragma GCC unroll 4
-    for (int v = 0; v < Sums; ++v) {
-      const V left = V::load(x + i + v * V::count);
-      sums[v].add(Conjugates ? left.conjugated() : left, V::load(y + i + v * V::count));
+    for (int v = 0; v < Depth; ++v) {
+      const auto right = hn::LoadU(d, reinterpret_cast<const R*>(y + i + v * length));
+#pragma GCC unroll 4
+      for (int c = 0; c < Columns; ++c) {
+        const auto left = hn::LoadU(d, reinterpret_cast<const R*>(x + c * step + i + v * length));
+        straight[c][v] = hn::MulAdd(left, right, straight[c][v]);
+        if constexpr (is_complex<T>) crossed[c][v] = hn::MulAdd(left, hn::Reverse2(d, right), crossed[c][v]);
+      }
     }
   }
-  for (int v = 1; v < Sums; ++v) sums[0] = sums[0] + sums[v];
-  return sums[0].sum();
+  for (int c = 0; c < Columns; ++c) {
+    for (int v = 1; v < Depth; ++v) {
+      straight[c][0] = hn::Add(straight[c][0], straight[c][v]);
+      crossed[c][0] = hn::Add(crossed[c][0], crossed[c][v]);
+    }
+    if constexpr (is_complex<T>) {
+      auto& differences = conjugates ? crossed[c][0] : straight[c][0];
+      differences = hn::Neg(hn::Mul(alternating(d), differences));
+      sums[c].im += hn::GetLane(hn::SumOfLanes(d, crossed[c][0]));
+    }
+    *reinterpret_cast<R*>(sums + c) += hn::GetLane(hn::SumOfLanes(d, straight[c][0]));
+  }
 }
 
-template <bool Conjugates, class T>
-HWY_INLINE T dot_all(Index n, const T* x, const T* y) {
+template <int Columns, class T>
+HWY_INLINE void add_dots(Index n, const T* x, Index step, const T* y, bool conjugates, T* sums) {
   Index i = 0;
-  T sum = dot_vectors < Lanes<T>, is_complex<T> ? 2 : 4, Conjugates > (i, n, x, y);
-  sum += dot_vectors<Lanes<T, tail_lanes<T>>, 1, Conjugates>(i, n, x, y);
-  for (; i < n; ++i) sum += conjugate_if(Conjugates, x[i]) * y[i];
-  return sum;
+  if constexpr (fits_vectors<T>) {
+    dot_vectors<full_lanes<T>, Columns == 1 ? 4 : 2 / parts<T>, Columns>(i, n, x, step, y, conjugates, sums);
+    dot_vectors<tail_lanes<T>, 1, Columns>(i, n, x, step, y, conjugates, sums);
+  }
+  for (; i < n; ++i) {
+    for (int c = 0; c < Columns; ++c) sums[c] += conjugate_if(conjugates, x[c * step + i]) * y[i];
+  }
 }
 
 template <class T>
 T dot(Index n, const T* x, const T* y, bool conjugates) {
-  return is_complex<T> && conjugates ? dot_all<is_complex<T>>(n, x, y) : dot_all<false>(n, x, y);
+  T sum{};
+  add_dots<1>(n, x, 0, y, conjugates, &sum);
+  return sum;
 }
 
 template <class R>
@@ -106,10 +160,10 @@ HWY_INLINE R sum_of_block(const R* x, Index n) {
 template <class T>
 double sum_of_magnitudes(Index n, const T* x) {
   constexpr Index block = Index{512} * full_lanes<T>;
-  const auto* parts = reinterpret_cast<const Real<T>*>(x);
-  const Index size = is_complex<T> ? 2 * n : n;
+  const auto* reals = reinterpret_cast<const Real<T>*>(x);
+  const Index size = parts<T> * n;
   double sum = 0;
-  for (Index i = 0; i < size; i += block) sum += sum_of_block(parts + i, std::min(block, size - i));
+  for (Index i = 0; i < size; i += block) sum += sum_of_block(reals + i, std::min(block, size - i));
   return sum;
 }
 
@@ -153,7 +207,7 @@ kernels::Candidate<Real<T>> find_extreme(Index n, const T* x, bool wants_largest
 
 template <class T>
 Loops<T> make_loops() {
-  return {add_scaled<T>, add_terms<4, T>, dot<T>, sum_of_magnitudes<T>, find_extreme<T>};
+  return {add_scaled<T>, add_terms<4, T>, dot<T>, add_dots<4, T>, sum_of_magnitudes<T>, find_extreme<T>};
 }
 
 }  // namespace sheaf::cpu::HWY_NAMESPACE

@@ -14,6 +14,8 @@ struct Loops {
   void (*add_four_scaled)(Index n, const T* alphas, const T* x, Index step, T* y);
   /// The sum of x y, or of conj(x) y.
   T (*dot)(Index n, const T* x, const T* y, bool conjugates);
+  /// Adds to `sums` those of four vectors x, `step` apart. They are not rounded like dot's.
+  void (*add_four_dots)(Index n, const T* x, Index step, const T* y, bool conjugates, T* sums);
   double (*sum_of_magnitudes)(Index n, const T* x);
   /// Positions count from 0.
   kernels::Candidate<Real<T>> (*find_extreme)(Index n, const T* x, bool wants_largest);

@@ -38,18 +38,6 @@ bool try_warps(const Gemm<T>& problem, Stream stream) {
 }
 
 template <class T>
-bool try_cublas(const Gemm<T>& problem, Stream stream) {
-  const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
-  if (alpha.address != nullptr || beta.address != nullptr) return false;
-  if (a.batch.pointers != nullptr || b.batch.pointers != nullptr || c.batch.pointers != nullptr) return false;
-  const auto operand = [](const auto& x) {
-    return UntypedGemm::Operand{x.batch.first, datatype<T>, x.ld, x.batch.stride};
-  };
-  return offer_gemm(
-      {op_a, op_b, m, n, k, datatype<T>, &alpha.value, operand(a), operand(b), &beta.value, operand(c), count}, stream);
-}
-
-template <class T>
 void multiply_real(const Gemm<T>& p, Stream s) {
   if (try_tiny(p, s) || try_thin<2>(p, s) || try_thin<thin_side>(p, s)) return;
   // Smallest first. The depths and member counts were tuned on an H100, to keep enough bytes in flight.
@@ -66,7 +54,6 @@ void multiply_real(const Gemm<T>& p, Stream s) {
 
 template <class T>
 void run(const Gemm<T>& problem, Stream stream) {
-  if (std::getenv("TRY_CUBLAS") && try_cublas(problem, stream)) return;
   if constexpr (is_complex<T>) {
     multiply_complex(problem, stream);
   } else {

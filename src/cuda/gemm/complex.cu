@@ -55,12 +55,14 @@ template <class T>
 void multiply_complex(const Gemm<T>& problem, Stream stream) {
   using R = Real<T>;
   constexpr Index budget = (32 << 20) / sizeof(T);  // Elements that stay in L2 between the steps.
+  constexpr Index least_tiles = 400;                // Fewer leave the real kernel's processors idle.
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
   if (beta.address != nullptr || beta.value.im != 0) run(kernels::ScaleC<T>{problem}, stream);
 
   const Index per_depth = 2 * m + (op_b == Op::none ? 0 : n);
-  const Index slice = even_piece(k, larger(512, budget / per_depth), k > 512 ? 16 : 1);
-  const Index chunk = even_piece(count, larger(1, budget / (per_depth * slice)));
+  const Index slice = even_piece(k, larger(256, budget / per_depth / count), k > 256 ? 16 : 1);
+  const Index tiles = ceil_div(2 * m, 96) * ceil_div(n, 64);
+  const Index chunk = even_piece(count, larger(ceil_div(least_tiles, tiles), budget / (per_depth * slice)));
   const auto storage = scratch<T>(stream, chunk * per_depth * slice + 1);
   T* expanded = storage.data();
   T* turned = expanded + chunk * 2 * m * slice;

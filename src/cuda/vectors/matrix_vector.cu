@@ -24,16 +24,34 @@ struct Sums {
     update(problem.y(member, i), scaled(problem.alpha.get(), total), problem.beta.get());
   }
 
-  /// The terms down a column.
-  __device__ auto from(Index index, Index first) const {
+  /// The terms down a column. They are multiplied only when all have been loaded.
+  struct Column {
+    struct Factors {
+      T a;
+      T x;
+    };
+
+    const T* a;
+    const T* x;
+    Index inc;
+    int size;
+    bool conjugates;
+
+    __device__ Factors operator()(int i) const {
+      return i < size ? Factors{load(a + i), load(x + i * inc)} : Factors{};
+    }
+    __device__ void add(T& total, Factors factors, int /*i*/) const {
+      total += conjugate_if(conjugates, factors.a) * factors.x;
+    }
+  };
+
+  __device__ Column from(Index index, Index first) const {
     const auto [member, j] = divide(index, layout.columns);
     const Index top = layout.first_row(j) + first;
     const int size = reads() ? static_cast<int>(smaller(layout.end_row(j) - top, 1 << 30)) : 0;
     const T* a = size > 0 ? problem.a.batch[member] + layout.start(j) + top : nullptr;
     const T* x = size > 0 ? &problem.x(member, top) : nullptr;
-    return [a, x, size, inc = problem.x.inc, conjugates = problem.conjugates()](int i) {
-      return i < size ? conjugate_if(conjugates, load(a + i)) * load(x + i * inc) : T{};
-    };
+    return Column{a, x, problem.x.inc, size, problem.conjugates()};
   }
 };
 
@@ -41,7 +59,7 @@ struct Sums {
 template <class T>
 __global__ void __launch_bounds__(threads)
     sum_rows(const __grid_constant__ Sums<T> sums, Index slices, Index span, T* partial) {
-  constexpr int in_flight = sizeof(T) == 16 ? 4 : 8;
+  constexpr int in_flight = 64 / sizeof(T);
   const MatrixVector<T>& problem = sums.problem;
   const Layout& layout = sums.layout;
   const auto [slice, index] = divide(thread_index(), layout.rows * problem.count);
@@ -57,16 +75,26 @@ __global__ void __launch_bounds__(threads)
     const T* a = problem.a.batch[member] + layout.start(j) + i;
     const T* x = &problem.x(member, j);
     Index step = layout.step + layout.growth * j;
+    const bool is_plain = layout.growth == 0 && problem.x.inc == 1;  // The addresses then cost next to nothing.
     for (; j < end; j += in_flight) {
       T elements[in_flight] = {};
       T factors[in_flight] = {};
       const int skipped = static_cast<int>(larger(first - j, 0));
       const int size = static_cast<int>(smaller(end - j, in_flight));
+      if (is_plain && skipped == 0 && size == in_flight) {
 #pragma unroll
-      for (int l = 0; l < in_flight; ++l, a += step += layout.growth, x += problem.x.inc) {
-        if (l < skipped || l >= size) continue;
-        elements[l] = load(a);
-        factors[l] = load(x);
+        for (int l = 0; l < in_flight; ++l, a += step) {
+          elements[l] = load(a);
+          factors[l] = load(x + l);
+        }
+        x += in_flight;
+      } else {
+#pragma unroll
+        for (int l = 0; l < in_flight; ++l, a += step += layout.growth, x += problem.x.inc) {
+          if (l < skipped || l >= size) continue;
+          elements[l] = load(a);
+          factors[l] = load(x);
+        }
       }
 #pragma unroll
       for (int l = 0; l < in_flight; ++l) total += elements[l] * factors[l];
@@ -82,7 +110,7 @@ void add_rows(const Sums<T>& sums, Stream stream) {
   constexpr Index least_span = 64;
   const Index rows = sums.layout.rows * sums.problem.count;
   const Index width = larger(1, smaller(sums.layout.columns, sums.layout.width() + warp_size));
-  const Index span = larger(least_span, round_up(ceil_div(width, ceil_div(enough_threads, rows)), 8));
+  const Index span = larger(least_span, round_up(ceil_div(width, ceil_div(enough_threads, rows)), 16));
   const Index slices = ceil_div(width, span);
   const Launch shape{ceil_div(rows * slices, threads), threads, stream};
   if (slices == 1) return launch(sum_rows<T>, shape, sums, slices, span, static_cast<T*>(nullptr));

@@ -1,0 +1,136 @@
+#include "cuda/cublas.hpp"
+
+#include <cublas_v2.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cuda/device.hpp"
+#include "cuda/vendor.hpp"
+
+namespace sheaf::cuda {
+namespace {
+
+constexpr VendorLibrary cublas{"cublas", CUBLAS_VER_MAJOR};
+
+cudaDataType cuda_type(Datatype type) {
+  // clang-format off
+  switch (type) {
+    case Datatype::f16:  return CUDA_R_16F;
+    case Datatype::bf16: return CUDA_R_16BF;
+    case Datatype::f32:  return CUDA_R_32F;
+    case Datatype::f64:  return CUDA_R_64F;
+    case Datatype::c32:  return CUDA_C_32F;
+    case Datatype::c64:  return CUDA_C_64F;
+    case Datatype::i8:   return CUDA_R_8I;
+    default:             return CUDA_R_32I;
+  }
+  // clang-format on
+}
+
+cublasComputeType_t compute_type(Datatype scalars) {
+  if (scalars == Datatype::i32) return CUBLAS_COMPUTE_32I;
+  return scalars == Datatype::f64 || scalars == Datatype::c64 ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+}
+
+cublasOperation_t cuda_op(Op op) { return static_cast<cublasOperation_t>(op); }
+
+cublasFillMode_t cuda_fill(Triangle part) {
+  return part == Triangle::upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
+}
+
+/// The routine for the four types, with the signature of its float form.
+template <class Function>
+Function typed_routine(Datatype type, const char* name) {
+  const char letter = type == Datatype::f32 ? 'S' : type == Datatype::f64 ? 'D' : type == Datatype::c32 ? 'C' : 'Z';
+  return reinterpret_cast<Function>(cublas.find(sentence("cublas", letter, name, "_v2_64").c_str()));
+}
+
+float* floats(const void* address) { return static_cast<float*>(const_cast<void*>(address)); }
+
+std::mutex handle_mutex;
+
+/// That of the current GPU. Handles are never destroyed, since CUDA may be gone by then.
+cublasHandle_t shared_handle() {
+  static std::map<Index, cublasHandle_t> handles;
+  cublasHandle_t& handle = handles[Gpu::current().serial];
+  if (handle == nullptr) {
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;  // A handle allocates.
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    if (SHEAF_VENDOR(cublas, cublasCreate_v2)(&handle) != CUBLAS_STATUS_SUCCESS) handle = nullptr;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    if (handle != nullptr)
+      SHEAF_VENDOR(cublas, cublasSetMathMode)(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
+  }
+  return handle;
+}
+
+/// Calls `queue` with a handle, if the m by n by k products are large and their matrices strided and aligned.
+template <class Queue>
+bool offer(Index m, Index n, Index k, Index count, std::initializer_list<OfferedMatrices> operands, Stream stream,
+           Queue queue) {
+  constexpr Index least_side = 128;
+  constexpr double least_work = 1 << 28;  // Less would not repay loading the library, which takes some 50 ms.
+  const auto suits = [&](const OfferedMatrices& x) {
+    return x.data != nullptr && reinterpret_cast<std::uintptr_t>(x.data) % 16 == 0 && x.ld > 0 && x.stride >= 0 &&
+           (count == 1 || x.stride * size_of(x.type) % 16 == 0);
+  };
+  if (std::min({m, n, k}) < least_side || static_cast<double>(m * n) * static_cast<double>(k * count) < least_work ||
+      !std::ranges::all_of(operands, suits)) {
+    return false;
+  }
+  static const bool is_installed = cublas.is_installed();
+  if (!is_installed) return false;
+  const std::scoped_lock lock(handle_mutex);
+  cublasHandle_t handle = shared_handle();
+  if (handle == nullptr) return false;
+
+  // With a workspace of the stream's own, cuBLAS gives the same bits whatever other streams do.
+  constexpr Index workspace_bytes = 4 << 20;
+  const auto workspace = scratch<std::byte>(stream, workspace_bytes);
+  SHEAF_VENDOR(cublas, cublasSetStream_v2)(handle, native(stream));
+  SHEAF_VENDOR(cublas, cublasSetWorkspace_v2)(handle, workspace.data(), workspace_bytes);
+  const cublasStatus_t status = queue(handle);
+  if (status == CUBLAS_STATUS_NOT_SUPPORTED) return false;
+  require(status == CUBLAS_STATUS_SUCCESS,
+          status == CUBLAS_STATUS_ALLOC_FAILED ? Fault::out_of_memory : Fault::launch_failure,
+          "cuBLAS failed with status ", status);
+  return true;
+}
+
+bool gemm(const OfferedGemm& p, Stream stream) {
+  if (p.scalar_type == Datatype::i32) {
+    // cuBLAS does not say what becomes of an overflow.
+    const auto value = [](const void* scalar) { return *static_cast<const std::int32_t*>(scalar); };
+    if (value(p.alpha) != 1 || value(p.beta) != 0 || p.k >= 1 << 17) return false;
+  }
+  return offer(p.m, p.n, p.k, p.count, {p.a, p.b, p.c}, stream, [&](cublasHandle_t handle) {
+    return SHEAF_VENDOR(cublas, cublasGemmStridedBatchedEx_64)(
+        handle, cuda_op(p.op_a), cuda_op(p.op_b), p.m, p.n, p.k, p.alpha, p.a.data, cuda_type(p.a.type), p.a.ld,
+        p.a.stride, p.b.data, cuda_type(p.b.type), p.b.ld, p.b.stride, p.beta, floats(p.c.data), cuda_type(p.c.type),
+        p.c.ld, p.c.stride, p.count, compute_type(p.scalar_type), CUBLAS_GEMM_DEFAULT);
+  });
+}
+
+bool rank_k(const OfferedRankK& p, Stream stream) {
+  return offer(p.n, p.n, p.k, 1, {p.a, p.c}, stream, [&](cublasHandle_t handle) {
+    return typed_routine<decltype(&cublasSsyrk_v2_64)>(p.a.type, p.is_hermitian ? "herk" : "syrk")(
+        handle, cuda_fill(p.part), cuda_op(p.op), p.n, p.k, floats(p.alpha), floats(p.a.data), p.a.ld, floats(p.beta),
+        floats(p.c.data), p.c.ld);
+  });
+}
+
+bool solve(const OfferedSolve& p, Stream stream) {
+  return offer(p.m, p.n, p.side == Side::left ? p.m : p.n, 1, {p.a, p.b}, stream, [&](cublasHandle_t handle) {
+    return typed_routine<decltype(&cublasStrsm_v2_64)>(p.a.type, "trsm")(
+        handle, static_cast<cublasSideMode_t>(p.side), cuda_fill(p.part), cuda_op(p.op),
+        static_cast<cublasDiagType_t>(p.diagonal), p.m, p.n, floats(p.alpha), floats(p.a.data), p.a.ld,
+        floats(p.b.data), p.b.ld);
+  });
+}
+
+}  // namespace
+
+const Vendor cublas_offers{gemm, rank_k, solve};
+
+}  // namespace sheaf::cuda
