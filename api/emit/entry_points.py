@@ -22,7 +22,7 @@ def _source(library: Library) -> Iterator[str]:
     yield f"#include <{library.header}>\n"
     yield f'#include "abi/{"blas" if library.name in ("rocblas", "hipblas") else library.name}.hpp"\n'
     if library.name == "hip":
-        yield "#undef hipGetDeviceProperties\n"
+        yield "#undef hipChooseDevice\n#undef hipGetDeviceProperties\n"
     yield "using namespace sheaf;\n"
     yield from (_definition(library, function) for function in library.functions)
 

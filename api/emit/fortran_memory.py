@@ -25,6 +25,10 @@ def overloads(name: str) -> tuple[Procedure, ...]:
         "hipHostMalloc": _allocations,
         "hipFree": _frees,
         "hipHostFree": _frees,
+        "hipHostRegister": _registrations,
+        "hipHostUnregister": _of_host_array,
+        "hipHostGetFlags": _of_host_array,
+        "hipHostGetDevicePointer": _mappings,
         "hipMemcpy": _copies,
         "hipMemcpyAsync": _copies,
         "hipMemcpy2D": _pitched_copies,
@@ -118,6 +122,47 @@ def _frees(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedure]:
                 "status = hipSuccess",
                 f"if (associated(ptr)) status = {name}_(c_loc(ptr))",
                 "if (status == hipSuccess) nullify(ptr)",
+            ),
+        )
+
+
+def _registrations(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedure]:
+    flags = {"flags": f"{INT}, intent(in)"}
+    refusal = (f"status = check_whole('{name}', 'hostPtr', hostPtr)", "if (status /= hipSuccess) return")
+
+    def register(extents: str) -> str:
+        return f"status = {name}_(c_loc(hostPtr), bytes_of(int({extents}, c_int64_t), {size}), flags)"
+
+    # Not of assumed rank, which for integers could not be told from the forms with lengths.
+    for rank in (0, *RANKS):
+        array = {"hostPtr": f"{ftype}, target{_deferred(rank)}, intent(in)"}
+        yield Procedure(f"{name}_{tag}_{rank}", array | flags, (*refusal, register("shape(hostPtr, c_int64_t)")))
+        lengths = [f"length{axis}" for axis in range(1, rank + 1)]
+        for kind, integer in LENGTHS.items() if rank else ():
+            dummies = array | dict.fromkeys(lengths, f"{integer}, intent(in)") | flags
+            yield Procedure(f"{name}_{tag}_{rank}_{kind}", dummies, (register(f"[{', '.join(lengths)}]"),))
+
+
+def _of_host_array(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedure]:
+    results = {"flagsPtr": INT} if name == "hipHostGetFlags" else {}
+    call = f"status = {name}_({', '.join([*results, 'c_loc(hostPtr)'])})"
+    yield Procedure(f"{name}_{tag}", results | {"hostPtr": f"{ftype}, target, dimension(..), intent(in)"}, (call,))
+
+
+def _mappings(name: str, tag: str, ftype: str, size: str) -> Iterator[Procedure]:
+    for rank in (0, *RANKS):
+        yield Procedure(
+            f"{name}_{tag}_{rank}",
+            {
+                "devPtr": f"{ftype}, pointer{_deferred(rank)}, intent(inout)",
+                "hstPtr": f"{ftype}, target{_deferred(rank)}, intent(in)",
+                "flags": f"{INT}, intent(in)",
+            },
+            (
+                f"{POINTER} :: address",
+                f"status = {name}_(address, c_loc(hstPtr), flags)",
+                "! The device has pinned memory at the host's address, so this keeps a section's strides too.",
+                "if (status == hipSuccess) devPtr => hstPtr",
             ),
         )
 

@@ -20,12 +20,12 @@ USES = {
     "hipfort_auxiliary": ("hipfort_enums", "hipfort_types"),
     "hipfort_hipmemcpy": ("hipfort_enums", ALLOCATIONS),
     "hipfort_hipmalloc": ("hipfort_enums", "hipfort_hipmemcpy", ALLOCATIONS),
-    "hipfort_hiphostregister": ("hipfort_enums",),
+    "hipfort_hiphostregister": ("hipfort_enums", ALLOCATIONS),
     **{name: used for library in LIBRARIES for name, used in library.module_uses},
 }
 HELPERS = {
     ARRAYS: ARRAY_HELPERS,
-    ALLOCATIONS: "bytes_of, check_length, check_whole_copy, choose_bounds",
+    ALLOCATIONS: "bytes_of, check_length, check_whole, check_whole_copy, choose_bounds",
 }
 
 # Each BLAS library's names for "not transposed" and for a bad size.

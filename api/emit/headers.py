@@ -1,7 +1,7 @@
 """The public C headers."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from api.emit import NOTICE, Files
 from api.model import Enum, Function, Library
@@ -17,6 +17,7 @@ def files() -> Files:
         if library.version:
             macros = (f"#define {name} {value}" for name, value in library.version)
             yield f"include/{_version_header(library)}", _header(_version_header(library), macros)
+            yield from _lesser_headers(library)
         if library.name == "hip":
             types = (_enum(library, enum) for enum in library.enums if enum.name in LIBRARY_TYPES)
             yield "include/hip/library_types.h", _header("hip/library_types.h", types)
@@ -35,7 +36,21 @@ def _version_header(library: Library) -> str:
     return "hip/hip_version.h" if library.name == "hip" else f"{library.name}/{library.name}-version.h"
 
 
-def _header(path: str, lines: Iterator[str]) -> str:
+def _lesser_headers(library: Library) -> Files:
+    """The export header, and rocBLAS's second place for it and for the version header."""
+    if library.name == "hip":
+        return
+    name, macro = library.name, library.name.upper()
+    export = f"{name}/{name}-export.h"
+    attributes = {"EXPORT": 'visibility("default")', "NO_EXPORT": 'visibility("hidden")', "DEPRECATED": "deprecated"}
+    macros = (f"#define {macro}_{suffix} __attribute__(({text}))" for suffix, text in attributes.items())
+    yield f"include/{export}", _header(export, macros)
+    for header in (export, _version_header(library)) if name == "rocblas" else ():
+        inner = header.replace("/", "/internal/")
+        yield f"include/{inner}", _header(inner, [_include("../" + header)])
+
+
+def _header(path: str, lines: Iterable[str]) -> str:
     guard = "SHEAF_" + "".join(letter if letter.isalnum() else "_" for letter in path).upper()
     return "\n".join([f"/* {NOTICE} */", f"#ifndef {guard}", f"#define {guard}", "", *lines, "", "#endif", ""])
 
@@ -58,6 +73,9 @@ def _main(library: Library) -> Iterator[str]:
     for struct in library.structs:
         fields = "".join(f"  {ctype} {declarator};\n" for ctype, declarator in struct.fields())
         yield f"\ntypedef struct {struct.name} {{\n{fields}}} {struct.name};"
+
+    if library.name == "hip":
+        yield "\ntypedef void (*hipStreamCallback_t)(hipStream_t stream, hipError_t status, void* userData);"
 
     yield '\n#ifdef __cplusplus\nextern "C" {\n#endif\n#pragma GCC visibility push(default)\n'
     yield from (wrapped(signature(library, function) + ";") for function in library.functions)

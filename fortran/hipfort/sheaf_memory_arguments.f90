@@ -1,11 +1,11 @@
-!> The argument rules of the typed hipMalloc and hipMemcpy. Nothing here reads an array's data.
+!> The argument rules of the typed hipMalloc, hipMemcpy and hipHostRegister. Nothing here reads an array's data.
 module sheaf_memory_arguments
   use, intrinsic :: iso_c_binding
   use hipfort_enums, only: hipErrorInvalidValue, hipSuccess
   use sheaf, only: sheaf_set_last_error
   implicit none
   private
-  public :: bytes_of, check_length, check_whole_copy, choose_bounds
+  public :: bytes_of, check_length, check_whole, check_whole_copy, choose_bounds
 
 contains
 
@@ -29,6 +29,14 @@ contains
 
     status = hipSuccess
     if (length < 0) status = refuse(routine, 'a length is negative')
+  end function
+
+  integer(c_int) function check_whole(routine, name, x) result(status)
+    character(*), intent(in) :: routine, name
+    type(*) :: x(..)
+
+    status = hipSuccess
+    if (.not. is_whole(x)) status = refuse(routine, name // ' must be contiguous')
   end function
 
   !> For a copy whose length is the size of dest.
@@ -70,7 +78,7 @@ contains
     if (present(mold)) extents = shape(mold, c_int64_t)
     if (present(dsource)) then
       extents = shape(dsource, c_int64_t)
-      if (.not. is_whole(dsource)) status = refuse(routine, 'dsource must be contiguous')
+      status = check_whole(routine, 'dsource', dsource)
     end if
   end function
 

@@ -6,6 +6,7 @@
 #define hipStreamPerThread ((hipStream_t)2)
 
 #define hipDeviceProp_t hipDeviceProp_tR0600
+#define hipChooseDevice hipChooseDeviceR0600
 #define hipGetDeviceProperties hipGetDevicePropertiesR0600
 
 #ifdef __cplusplus
@@ -30,6 +31,11 @@ template <class T>
 inline hipError_t hipMallocPitch(T** ptr, size_t* pitch, size_t width, size_t height) {
   return hipMallocPitch((void**)ptr, pitch, width, height);
 }
+
+template <class T>
+inline hipError_t hipMallocAsync(T** ptr, size_t size, hipStream_t stream) {
+  return hipMallocAsync((void**)ptr, size, stream);
+}
 }
 
 /* The same functions again, with the default arguments that C++ callers have. */
@@ -43,6 +49,10 @@ hipError_t hipMemcpy2DAsync(void* dest, size_t dpitch, const void* src, size_t s
 hipError_t hipMemsetAsync(void* dst, int value, size_t sizeBytes, hipStream_t stream = nullptr);
 hipError_t hipMemset2DAsync(void* dst, size_t pitch, int value, size_t width, size_t height,
                             hipStream_t stream = nullptr);
+hipError_t hipMemsetD8Async(void* dest, unsigned char value, size_t count, hipStream_t stream = nullptr);
+hipError_t hipMemsetD16Async(void* dest, unsigned short value, size_t count, hipStream_t stream = nullptr);
+hipError_t hipMemsetD32Async(void* dst, int value, size_t count, hipStream_t stream = nullptr);
+hipError_t hipMemPrefetchAsync(const void* dev_ptr, size_t count, int device, hipStream_t stream = nullptr);
 }
 #endif
 

@@ -2,6 +2,13 @@
 #ifndef SHEAF_HIP_HIP_RUNTIME_H
 #define SHEAF_HIP_HIP_RUNTIME_H
 
+/* Programs rely on these coming with ROCm's header. */
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "hip_runtime_api.h"
 
 #endif

@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <limits>
+#include <utility>
 
 #include "abi/hip.hpp"
 
@@ -9,13 +11,7 @@ namespace {
 
 Devices& devices() { return runtime::backend().devices; }
 
-int checked(int device) {
-  const int count = devices().count();
-  require(device >= 0 && device < count, Fault::bad_device, "there is no device ", device, "; the last is ", count - 1);
-  return device;
-}
-
-DeviceProperties describe(int device) { return devices().properties(checked(device)); }
+DeviceProperties describe(int device) { return devices().properties(checked_device(device)); }
 
 /// Fills the fields that both layouts of hipDeviceProp_t have.
 template <class Layout>
@@ -45,6 +41,7 @@ Layout translate(const DeviceProperties& device) {
   out.integrated = static_cast<int>(device.integrated);
   out.canMapHostMemory = 1;
   out.managedMemory = 1;
+  out.concurrentManagedAccess = static_cast<int>(device.concurrent_managed_access);
   out.arch.hasDoubles = 1;
   return out;
 }
@@ -56,40 +53,76 @@ int saturated(std::size_t bytes) {
 // clang-format off
 int attribute_of(const hipDeviceProp_tR0600& device, hipDeviceAttribute_t attribute) {
   switch (attribute) {
-    case hipDeviceAttributeCanMapHostMemory:                 return device.canMapHostMemory;
-    case hipDeviceAttributeClockRate:                        return device.clockRate;
-    case hipDeviceAttributeComputeCapabilityMajor:           return device.major;
-    case hipDeviceAttributeComputeCapabilityMinor:           return device.minor;
-    case hipDeviceAttributeIntegrated:                       return device.integrated;
-    case hipDeviceAttributeL2CacheSize:                      return device.l2CacheSize;
-    case hipDeviceAttributeManagedMemory:                    return device.managedMemory;
-    case hipDeviceAttributeMaxBlockDimX:                     return device.maxThreadsDim[0];
-    case hipDeviceAttributeMaxBlockDimY:                     return device.maxThreadsDim[1];
-    case hipDeviceAttributeMaxBlockDimZ:                     return device.maxThreadsDim[2];
-    case hipDeviceAttributeMaxGridDimX:                      return device.maxGridSize[0];
-    case hipDeviceAttributeMaxGridDimY:                      return device.maxGridSize[1];
-    case hipDeviceAttributeMaxGridDimZ:                      return device.maxGridSize[2];
-    case hipDeviceAttributeMaxRegistersPerBlock:             return device.regsPerBlock;
-    case hipDeviceAttributeMaxSharedMemoryPerBlock:          return saturated(device.sharedMemPerBlock);
+    case hipDeviceAttributeCanMapHostMemory:                  return device.canMapHostMemory;
+    case hipDeviceAttributeCanUseHostPointerForRegisteredMem: return device.canUseHostPointerForRegisteredMem;
+    case hipDeviceAttributeClockRate:                         return device.clockRate;
+    case hipDeviceAttributeComputeCapabilityMajor:            return device.major;
+    case hipDeviceAttributeComputeCapabilityMinor:            return device.minor;
+    case hipDeviceAttributeConcurrentManagedAccess:           return device.concurrentManagedAccess;
+    case hipDeviceAttributeHostRegisterSupported:             return device.hostRegisterSupported;
+    case hipDeviceAttributeIntegrated:                        return device.integrated;
+    case hipDeviceAttributeL2CacheSize:                       return device.l2CacheSize;
+    case hipDeviceAttributeManagedMemory:                     return device.managedMemory;
+    case hipDeviceAttributeMaxBlockDimX:                      return device.maxThreadsDim[0];
+    case hipDeviceAttributeMaxBlockDimY:                      return device.maxThreadsDim[1];
+    case hipDeviceAttributeMaxBlockDimZ:                      return device.maxThreadsDim[2];
+    case hipDeviceAttributeMaxGridDimX:                       return device.maxGridSize[0];
+    case hipDeviceAttributeMaxGridDimY:                       return device.maxGridSize[1];
+    case hipDeviceAttributeMaxGridDimZ:                       return device.maxGridSize[2];
+    case hipDeviceAttributeMaxRegistersPerBlock:              return device.regsPerBlock;
+    case hipDeviceAttributeMaxSharedMemoryPerBlock:           return saturated(device.sharedMemPerBlock);
     case hipDeviceAttributeMaxSharedMemoryPerMultiprocessor:
-    case hipDeviceAttributeSharedMemPerMultiprocessor:       return saturated(device.sharedMemPerMultiprocessor);
-    case hipDeviceAttributeMaxThreadsPerBlock:               return device.maxThreadsPerBlock;
-    case hipDeviceAttributeMaxThreadsPerMultiProcessor:      return device.maxThreadsPerMultiProcessor;
-    case hipDeviceAttributeMemoryBusWidth:                   return device.memoryBusWidth;
-    case hipDeviceAttributeMemoryClockRate:                  return device.memoryClockRate;
-    case hipDeviceAttributeMultiprocessorCount:              return device.multiProcessorCount;
-    case hipDeviceAttributePciBusId:                         return device.pciBusID;
-    case hipDeviceAttributePciDeviceId:                      return device.pciDeviceID;
-    case hipDeviceAttributePciDomainID:                      return device.pciDomainID;
-    case hipDeviceAttributeTotalGlobalMem:                   return saturated(device.totalGlobalMem);
-    case hipDeviceAttributeUnifiedAddressing:                return device.unifiedAddressing;
-    case hipDeviceAttributeWarpSize:                         return device.warpSize;
+    case hipDeviceAttributeSharedMemPerMultiprocessor:        return saturated(device.sharedMemPerMultiprocessor);
+    case hipDeviceAttributeMaxThreadsPerBlock:                return device.maxThreadsPerBlock;
+    case hipDeviceAttributeMaxThreadsPerMultiProcessor:       return device.maxThreadsPerMultiProcessor;
+    case hipDeviceAttributeMemoryBusWidth:                    return device.memoryBusWidth;
+    case hipDeviceAttributeMemoryClockRate:                   return device.memoryClockRate;
+    case hipDeviceAttributeMemoryPoolsSupported:              return device.memoryPoolsSupported;
+    case hipDeviceAttributeMultiprocessorCount:               return device.multiProcessorCount;
+    case hipDeviceAttributePciBusId:                          return device.pciBusID;
+    case hipDeviceAttributePciDeviceId:                       return device.pciDeviceID;
+    case hipDeviceAttributePciDomainID:                       return device.pciDomainID;
+    case hipDeviceAttributeStreamPrioritiesSupported:         return device.streamPrioritiesSupported;
+    case hipDeviceAttributeTotalGlobalMem:                    return saturated(device.totalGlobalMem);
+    case hipDeviceAttributeUnifiedAddressing:                 return device.unifiedAddressing;
+    case hipDeviceAttributeWarpSize:                          return device.warpSize;
     default: fail(Fault::bad_value, "attr is ", static_cast<int>(attribute), ", which Sheaf has no answer for");
   }
 }
 // clang-format on
 
+/// The first of the devices that meet the most wishes. A field of zero is no wish, since every device meets it.
+template <class Layout>
+int best_device(const Layout& wanted) {
+  std::vector<std::ptrdiff_t> scores;
+  for (int device = 0; device < devices().count(); ++device) {
+    const auto has = translate<Layout>(describe(device));
+    const std::array met{std::pair(has.major, has.minor) >= std::pair(wanted.major, wanted.minor),
+                         has.totalGlobalMem >= wanted.totalGlobalMem,
+                         has.multiProcessorCount >= wanted.multiProcessorCount,
+                         has.clockRate >= wanted.clockRate,
+                         has.memoryClockRate >= wanted.memoryClockRate,
+                         has.memoryBusWidth >= wanted.memoryBusWidth,
+                         has.l2CacheSize >= wanted.l2CacheSize,
+                         has.sharedMemPerBlock >= wanted.sharedMemPerBlock,
+                         has.maxSharedMemoryPerMultiProcessor >= wanted.maxSharedMemoryPerMultiProcessor,
+                         has.maxThreadsPerMultiProcessor >= wanted.maxThreadsPerMultiProcessor};
+    scores.push_back(std::ranges::count(met, true));
+  }
+  return static_cast<int>(std::ranges::max_element(scores) - scores.begin());
+}
+
+Limit decode_limit(hipLimit_t limit) {
+  return decode_range<Limit>("limit", limit, hipLimitStackSize, hipLimitMallocHeapSize);
+}
+
 }  // namespace
+
+int checked_device(int device) {
+  const int count = devices().count();
+  require(device >= 0 && device < count, Fault::bad_device, "there is no device ", device, "; the last is ", count - 1);
+  return device;
+}
 
 void init(unsigned flags) {
   check_flags(flags, 0);
@@ -105,9 +138,9 @@ void device_count(int* count) {
 
 void current_device(int* device) { pointee("deviceId", device) = devices().current(); }
 
-void select_device(int device) { devices().select(checked(device)); }
+void select_device(int device) { devices().select(checked_device(device)); }
 
-void device_at(int* device, int ordinal) { pointee("device", device) = checked(ordinal); }
+void device_at(int* device, int ordinal) { pointee("device", device) = checked_device(ordinal); }
 
 void synchronize_device() { devices().synchronize(); }
 
@@ -134,14 +167,73 @@ void device_attribute(int* value, hipDeviceAttribute_t attribute, int device) {
 }
 
 void properties(hipDeviceProp_tR0600* out, int device) {
-  pointee("prop", out) = translate<hipDeviceProp_tR0600>(describe(device));
+  const DeviceProperties described = describe(device);
+  pointee("prop", out) = translate<hipDeviceProp_tR0600>(described);
+  std::ranges::copy(described.uuid, out->uuid.bytes);
+  const Priorities priorities = runtime::backend().streams.priorities();
+  out->streamPrioritiesSupported = static_cast<int>(priorities.least != priorities.greatest);
+  out->canUseHostPointerForRegisteredMem = 1;
   out->sharedMemPerMultiprocessor = out->maxSharedMemoryPerMultiProcessor;
   out->unifiedAddressing = 1;
   out->hostRegisterSupported = 1;
+  out->memoryPoolsSupported = 1;  // Programs ask this before they call hipMallocAsync.
 }
 
 void properties(hipDeviceProp_tR0000* out, int device) {
   pointee("prop", out) = translate<hipDeviceProp_tR0000>(describe(device));
+}
+
+void device_uuid(hipUUID* uuid, int device) { std::ranges::copy(describe(device).uuid, pointee("uuid", uuid).bytes); }
+
+void bus_id(char* text, int length, int device) {
+  const DeviceProperties described = describe(device);
+  check_pointer("pciBusId", text);
+  const int needed = 1 + std::snprintf(text, static_cast<std::size_t>(std::max(length, 0)), "%04x:%02x:%02x.0",
+                                       described.pci_domain, described.pci_bus, described.pci_device);
+  require(length >= needed, Fault::bad_size, "len is ", length, ", but the id needs ", needed, " bytes");
+}
+
+void device_on_bus(int* device, const char* text) {
+  check_pointer("device", device);
+  check_pointer("pciBusId", text);
+  unsigned domain = 0;
+  unsigned bus = 0;
+  unsigned slot = 0;
+  require(std::sscanf(text, "%x:%x:%x", &domain, &bus, &slot) == 3, Fault::bad_value, "pciBusId is \"", text,
+          "\", but must be domain:bus:device in hexadecimal");
+  for (int candidate = 0; candidate < devices().count(); ++candidate) {
+    const DeviceProperties has = describe(candidate);
+    if (std::cmp_equal(has.pci_domain, domain) && std::cmp_equal(has.pci_bus, bus) &&
+        std::cmp_equal(has.pci_device, slot)) {
+      *device = candidate;
+      return;
+    }
+  }
+  fail(Fault::bad_value, "no device is at ", text);
+}
+
+void choose_device(int* device, const hipDeviceProp_tR0600* wanted) {
+  pointee("device", device) = best_device(pointee("prop", wanted));
+}
+
+void choose_device(int* device, const hipDeviceProp_tR0000* wanted) {
+  pointee("device", device) = best_device(pointee("prop", wanted));
+}
+
+void get_limit(std::size_t* bytes, hipLimit_t limit) {
+  pointee("pValue", bytes) = devices().limit(decode_limit(limit));
+}
+
+void set_limit(hipLimit_t limit, std::size_t bytes) { devices().set_limit(decode_limit(limit), bytes); }
+
+void get_device_flags(unsigned* flags) { pointee("flags", flags) = devices().schedule(); }
+
+// As on ROCm, the other two flags have no effect.
+void set_device_flags(unsigned flags) {
+  check_flags(flags, hipDeviceScheduleMask | hipDeviceMapHost | hipDeviceLmemResizeToMax);
+  const unsigned schedule = flags & hipDeviceScheduleMask;
+  require(std::popcount(schedule) <= 1, Fault::bad_value, "flags is ", flags, ", which names two schedules");
+  devices().set_schedule(schedule);
 }
 
 }  // namespace sheaf::abi

@@ -9,10 +9,32 @@ constexpr std::size_t largest_block = std::numeric_limits<std::ptrdiff_t>::max()
 
 Memory& memory() { return runtime::backend().memory; }
 
-void allocate(MemoryKind kind, void** block, std::size_t bytes) {
+/// Whether there is anything to allocate. If not, the block is null.
+bool prepare(void** block, std::size_t bytes) {
   pointee("ptr", block) = nullptr;
   require(bytes <= largest_block, Fault::out_of_memory, bytes, " bytes are more than any machine has");
-  if (bytes > 0) *block = memory().allocate(kind, bytes);
+  return bytes > 0;
+}
+
+void allocate(MemoryKind kind, void** block, std::size_t bytes) {
+  if (prepare(block, bytes)) *block = memory().allocate(kind, bytes);
+}
+
+/// Checks a hint's range, and tells whether it is memory that can move. A hint about any other is ignored.
+bool is_managed(const ManagedRange& range) {
+  check_pointer("dev_ptr", range.start);
+  require(range.bytes > 0, Fault::bad_size, "count is 0");
+  if (memory().locate(range.start).kind != MemoryKind::managed) return false;
+  const Extent block = memory().extent(range.start);
+  const std::size_t left = block.bytes - (static_cast<const char*>(range.start) - static_cast<char*>(block.start));
+  require(range.bytes <= left, Fault::bad_size, "count is ", range.bytes, ", but the block ends after ", left,
+          " bytes");
+  return true;
+}
+
+void check_destination(int device) {
+  static_assert(ManagedRange::host == hipCpuDeviceId);
+  if (device != hipCpuDeviceId) checked_device(device);
 }
 
 void check_pitch(const char* name, std::size_t pitch, std::size_t width) {
@@ -44,6 +66,7 @@ void allocate_pinned(void** block, std::size_t bytes, unsigned flags) {
   check_flags(flags, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocWriteCombined | hipHostMallocNumaUser |
                          hipHostMallocCoherent | hipHostMallocNonCoherent);
   allocate(MemoryKind::pinned, block, bytes);
+  if (*block != nullptr) note_pin_flags(*block, flags);
 }
 
 void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::size_t height) {
@@ -54,8 +77,23 @@ void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::
   allocate(MemoryKind::device, block, *pitch * height);
 }
 
+void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::size_t height, unsigned element_bytes) {
+  require(width > 0 && height > 0, Fault::bad_size, "the width or the height is 0");
+  require(element_bytes == 4 || element_bytes == 8 || element_bytes == 16, Fault::bad_value, "elementSizeBytes is ",
+          element_bytes, ", but must be 4, 8 or 16");
+  allocate_pitched(block, pitch, width, height);
+}
+
 void free_block(void* block) {
   if (block != nullptr) memory().free(block);
+}
+
+void allocate_on(void** block, std::size_t bytes, hipStream_t stream) {
+  if (prepare(block, bytes)) *block = memory().allocate_on(inner(stream), bytes);
+}
+
+void free_on(void* block, hipStream_t stream) {
+  if (block != nullptr) memory().free_on(inner(stream), block);
 }
 
 void pin(void* block, std::size_t bytes, unsigned flags) {
@@ -64,6 +102,7 @@ void pin(void* block, std::size_t bytes, unsigned flags) {
   check_flags(flags,
               hipHostRegisterPortable | hipHostRegisterMapped | hipHostRegisterIoMemory | hipHostRegisterReadOnly);
   memory().pin(block, bytes);
+  note_pin_flags(block, flags);
 }
 
 void unpin(void* block) {
@@ -75,27 +114,6 @@ void memory_use(std::size_t* free, std::size_t* total) {
   const MemoryUse use = memory().use();
   if (free != nullptr) *free = use.free;
   if (total != nullptr) *total = use.total;
-}
-
-void pointer_attributes(hipPointerAttribute_t* attributes, const void* address) {
-  check_pointer("attributes", attributes);
-  check_pointer("ptr", address);
-  const auto [kind, device] = memory().locate(address);
-  void* self = const_cast<void*>(address);
-  switch (kind) {
-    case MemoryKind::unregistered:
-      *attributes = {hipMemoryTypeUnregistered, hipInvalidDeviceId, nullptr, nullptr, 0, 0};
-      break;
-    case MemoryKind::pinned:
-      *attributes = {hipMemoryTypeHost, device, self, self, 0, 0};
-      break;
-    case MemoryKind::device:
-      *attributes = {hipMemoryTypeDevice, device, self, nullptr, 0, 0};
-      break;
-    case MemoryKind::managed:
-      *attributes = {hipMemoryTypeManaged, device, self, self, 1, 0};
-      break;
-  }
 }
 
 // Addresses are unified, so the back end finds the direction for itself.
@@ -116,6 +134,30 @@ void fill(const Fill& fill, Timing timing) {
   check_pointer("dst", fill.to);
   require(fill.pitch >= fill.width, Fault::bad_value, "pitch is ", fill.pitch, ", but the width is ", fill.width);
   transfer(timing, [&](Memory& target) { target.fill(fill, timing.stream); });
+}
+
+void fill_words(const WordFill& fill, Timing timing) {
+  if (fill.count == 0) return;
+  check_pointer("the destination", fill.to);
+  require(reinterpret_cast<std::uintptr_t>(fill.to) % fill.word_bytes == 0, Fault::bad_value, "the destination ",
+          fill.to, " is not aligned to ", fill.word_bytes, " bytes");
+  transfer(timing, [&](Memory& target) { target.fill_words(fill, timing.stream); });
+}
+
+void advise(const ManagedRange& range, hipMemoryAdvise advice) {
+  const bool managed = is_managed(range);
+  // Managed memory is always coherent, which is all that coarse grain would give up.
+  if (advice == hipMemAdviseSetCoarseGrain || advice == hipMemAdviseUnsetCoarseGrain) return;
+  const auto decoded = decode_range<Advice>("advice", advice, hipMemAdviseSetReadMostly, hipMemAdviseUnsetAccessedBy);
+  const bool names_device = decoded != Advice::read_mostly && decoded != Advice::not_read_mostly;
+  if (names_device) check_destination(range.device);
+  if (managed) memory().advise({range.start, range.bytes, names_device ? range.device : ManagedRange::host}, decoded);
+}
+
+void prefetch(const ManagedRange& range, hipStream_t stream) {
+  const bool managed = is_managed(range);
+  check_destination(range.device);
+  if (managed) memory().prefetch(range, inner(stream));
 }
 
 }  // namespace sheaf::abi

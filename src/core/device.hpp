@@ -4,7 +4,10 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <string>
+#include <vector>
 
 namespace sheaf {
 
@@ -12,12 +15,14 @@ namespace sheaf {
 using Stream = struct StreamObject*;
 using Event = struct EventObject*;
 using Graph = struct GraphObject*;
+using Node = struct NodeObject*;
 using Executable = struct ExecutableObject*;
 
 /// A quantity that does not apply to the device is zero.
 struct DeviceProperties {
   std::string name;
   std::string architecture;
+  std::array<char, 16> uuid{};
   std::size_t memory = 0;
   std::size_t shared_memory_per_block = 0;
   std::size_t shared_memory_per_processor = 0;
@@ -38,7 +43,11 @@ struct DeviceProperties {
   int pci_bus = 0;
   int pci_device = 0;
   bool integrated = false;
+  bool concurrent_managed_access = false;
 };
+
+/// The memory that a device sets aside for the kernels of the program itself.
+enum class Limit { stack, print_buffer, heap };
 
 class Devices {
  public:
@@ -49,6 +58,11 @@ class Devices {
   virtual void select(int device) = 0;
   virtual DeviceProperties properties(int device) = 0;
   virtual void synchronize() = 0;
+  virtual std::size_t limit(Limit which) = 0;
+  virtual void set_limit(Limit which, std::size_t bytes) = 0;
+  /// How the host waits for the current device: one of HIP's hipDeviceSchedule flags, which are CUDA's too.
+  virtual unsigned schedule() = 0;
+  virtual void set_schedule(unsigned flag) = 0;
   /// Frees everything that was made on the current device.
   virtual void reset() = 0;
 };
@@ -58,6 +72,13 @@ enum class MemoryKind { unregistered, pinned, device, managed };
 struct Placement {
   MemoryKind kind;
   int device;
+};
+
+/// An allocated or pinned block. No other has had its serial number.
+struct Extent {
+  void* start;
+  std::size_t bytes;
+  std::uint64_t serial;
 };
 
 struct MemoryUse {
@@ -83,6 +104,25 @@ struct Fill {
   std::size_t pitch = width;
 };
 
+/// `count` copies of a word of 2 or 4 bytes.
+struct WordFill {
+  void* to;
+  std::uint32_t word;
+  std::size_t word_bytes;
+  std::size_t count;
+};
+
+/// A part of a managed block, and the device that a hint about it concerns.
+struct ManagedRange {
+  static constexpr int host = -1;
+
+  const void* start;
+  std::size_t bytes;
+  int device;
+};
+
+enum class Advice { read_mostly, not_read_mostly, preferred, not_preferred, accessed_by, not_accessed_by };
+
 class Memory {
  public:
   /// Every allocation is aligned to this many bytes.
@@ -92,14 +132,22 @@ class Memory {
 
   virtual void* allocate(MemoryKind kind, std::size_t bytes) = 0;
   virtual void free(void* block) = 0;
+  /// Device memory whose life is ordered with a stream. Under capture these calls become steps of the graph.
+  virtual void* allocate_on(Stream stream, std::size_t bytes) = 0;
+  virtual void free_on(Stream stream, void* block) = 0;
   virtual void pin(void* block, std::size_t bytes) = 0;
   virtual void unpin(void* block) = 0;
   /// Answers for any address inside a block.
   virtual Placement locate(const void* address) = 0;
+  /// For an address that is not unregistered.
+  virtual Extent extent(const void* address) = 0;
   virtual MemoryUse use() = 0;
+  virtual void advise(const ManagedRange& range, Advice advice) = 0;
+  virtual void prefetch(const ManagedRange& range, Stream stream) = 0;
 
   virtual void copy(const Copy& copy, Stream stream) = 0;
   virtual void fill(const Fill& fill, Stream stream) = 0;
+  virtual void fill_words(const WordFill& fill, Stream stream) = 0;
 
   /// Device memory for the work that is queued on `stream` between these two calls, under capture too.
   virtual void* acquire_scratch(std::size_t bytes, Stream stream) = 0;
@@ -109,16 +157,25 @@ class Memory {
 enum class CaptureMode { global, thread_local_only, relaxed };
 enum class CaptureStatus { none, active, invalidated };
 
+/// A lower number is a higher priority.
+struct Priorities {
+  int least;
+  int greatest;
+};
+
 class Streams {
  public:
   virtual ~Streams() = default;
 
-  /// A blocking stream is ordered with the null stream.
-  virtual Stream create(bool blocking) = 0;
+  /// A blocking stream is ordered with the null stream. A priority out of range becomes the nearest one.
+  virtual Stream create(bool blocking, int priority) = 0;
   virtual void destroy(Stream stream) = 0;
   /// False only if the back end can tell that this is no live stream.
   virtual bool may_exist(Stream stream) = 0;
   virtual bool is_blocking(Stream stream) = 0;
+  virtual Priorities priorities() = 0;
+  virtual int priority(Stream stream) = 0;
+  virtual int device_of(Stream stream) = 0;
   virtual bool is_idle(Stream stream) = 0;
   virtual void synchronize(Stream stream) = 0;
   virtual void call(Stream stream, void (*function)(void*), void* argument) = 0;
@@ -134,8 +191,17 @@ class Streams {
   virtual void begin_capture(Stream stream, CaptureMode mode) = 0;
   virtual Graph end_capture(Stream stream) = 0;
   virtual CaptureStatus capture_status(Stream stream) = 0;
+  /// Sets whose captures keep the calling thread from allocating and freeing, and returns the last setting.
+  virtual CaptureMode exchange_capture_mode(CaptureMode mode) = 0;
+  /// If the stream is being captured, keeps `owned` alive for as long as the graph, or anything made from it.
+  virtual void retain(Stream stream, std::shared_ptr<const void> owned) = 0;
+
+  virtual Graph create_graph() = 0;
+  /// Adds a node that runs a copy of `child` after the nodes `after`. Without a child it runs nothing.
+  virtual Node add_node(Graph graph, const std::vector<Node>& after, Graph child) = 0;
   virtual void destroy(Graph graph) = 0;
-  virtual Executable instantiate(Graph graph) = 0;
+  /// `flags` are HIP's hipGraphInstantiateFlags, which are CUDA's too.
+  virtual Executable instantiate(Graph graph, unsigned long long flags) = 0;
   virtual void launch(Executable executable, Stream stream) = 0;
   virtual void destroy(Executable executable) = 0;
 };

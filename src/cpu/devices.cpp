@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <fstream>
 
@@ -29,6 +30,10 @@ class HostDevices final : public Devices {
   int current() override { return 0; }
   void select(int /*device*/) override {}
   void synchronize() override { streams().synchronize(Stream{}); }
+  std::size_t limit(Limit which) override { return limits_[static_cast<int>(which)]; }
+  void set_limit(Limit which, std::size_t bytes) override { limits_[static_cast<int>(which)] = bytes; }
+  unsigned schedule() override { return schedule_; }
+  void set_schedule(unsigned flag) override { schedule_ = flag; }
 
   void reset() override {
     destroy_all_streams();
@@ -52,8 +57,14 @@ class HostDevices final : public Devices {
     host.block_limits = {1, 1, 1};
     host.grid_limits = {1, 1, 1};
     host.integrated = true;
+    host.concurrent_managed_access = true;
     return host;
   }
+
+ private:
+  // The host runs none of the program's kernels and never waits, so these settings are only remembered.
+  std::array<std::atomic<std::size_t>, 3> limits_{};
+  std::atomic<unsigned> schedule_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -35,37 +36,48 @@ Storage reserve(std::size_t bytes) {
 class HostMemory final : public Memory {
  public:
   void* allocate(MemoryKind kind, std::size_t bytes) override {
-    Storage storage = reserve(bytes);
-    void* block = storage.get();
-    const std::scoped_lock lock(mutex_);
-    allocated_[key(block)] = {kind, bytes, std::move(storage)};
-    return block;
+    check_capture_modes();
+    const std::shared_ptr<void> storage = reserve(bytes);
+    enter(kind, bytes, storage);
+    return storage.get();
   }
 
   void free(void* block) override {
-    const std::scoped_lock lock(mutex_);
-    require(allocated_.erase(key(block)) == 1, Fault::bad_value, block,
-            " is not the start of a block that is still allocated");
+    check_capture_modes();
+    strike_out(block);
+  }
+
+  /// A graph keeps the task, and so has the block at the same address in every launch.
+  void* allocate_on(Stream stream, std::size_t bytes) override {
+    const std::shared_ptr<void> storage = reserve(bytes);
+    submit(stream, [this, bytes, storage] { enter(MemoryKind::device, bytes, storage); });
+    return storage.get();
+  }
+
+  void free_on(Stream stream, void* block) override {
+    submit(stream, [this, block] { strike_out(block); });
   }
 
   void pin(void* block, std::size_t bytes) override {
+    check_capture_modes();
     const std::scoped_lock lock(mutex_);
     require(overlapping(pinned_, key(block), bytes) == nullptr, Fault::already_registered, "the block at ", block,
             " is registered already");
-    pinned_[key(block)] = {MemoryKind::pinned, bytes, nullptr};
+    pinned_[key(block)] = {MemoryKind::pinned, {block, bytes, ++serial_}, nullptr};
   }
 
   void unpin(void* block) override {
+    check_capture_modes();
     const std::scoped_lock lock(mutex_);
     require(pinned_.erase(key(block)) == 1, Fault::not_registered, "no registered block starts at ", block);
   }
 
-  Placement locate(const void* address) override {
-    const std::scoped_lock lock(mutex_);
-    const Block* block = overlapping(allocated_, key(address), 1);
-    if (block == nullptr) block = overlapping(pinned_, key(address), 1);
-    return {block != nullptr ? block->kind : MemoryKind::unregistered, 0};
-  }
+  Placement locate(const void* address) override { return {block_at(address).kind, 0}; }
+  Extent extent(const void* address) override { return block_at(address).extent; }
+
+  // There is one memory, so a hint has nothing to move.
+  void advise(const ManagedRange& /*range*/, Advice /*advice*/) override {}
+  void prefetch(const ManagedRange& /*range*/, Stream /*stream*/) override {}
 
   MemoryUse use() override {
     const auto bytes = [](int pages) { return static_cast<std::size_t>(sysconf(pages) * sysconf(_SC_PAGESIZE)); };
@@ -85,6 +97,16 @@ class HostMemory final : public Memory {
     submit(stream, [fill] {
       for (std::size_t run = 0; run < fill.height; ++run) {
         std::memset(static_cast<char*>(fill.to) + run * fill.pitch, fill.byte, fill.width);
+      }
+    });
+  }
+
+  void fill_words(const WordFill& fill, Stream stream) override {
+    submit(stream, [fill] {
+      if (fill.word_bytes == 2) {
+        std::fill_n(static_cast<std::uint16_t*>(fill.to), fill.count, static_cast<std::uint16_t>(fill.word));
+      } else {
+        std::fill_n(static_cast<std::uint32_t*>(fill.to), fill.count, fill.word);
       }
     });
   }
@@ -111,8 +133,8 @@ class HostMemory final : public Memory {
  private:
   struct Block {
     MemoryKind kind;
-    std::size_t bytes;
-    Storage storage;
+    Extent extent;
+    std::shared_ptr<void> storage;
   };
   using Blocks = std::map<std::uintptr_t, Block>;
 
@@ -122,10 +144,29 @@ class HostMemory final : public Memory {
     auto found = blocks.lower_bound(start + bytes);
     if (found == blocks.begin()) return nullptr;
     --found;
-    return found->first + found->second.bytes > start ? &found->second : nullptr;
+    return found->first + found->second.extent.bytes > start ? &found->second : nullptr;
+  }
+
+  Block block_at(const void* address) {
+    const std::scoped_lock lock(mutex_);
+    const Block* block = overlapping(allocated_, key(address), 1);
+    if (block == nullptr) block = overlapping(pinned_, key(address), 1);
+    return block != nullptr ? *block : Block{MemoryKind::unregistered, {}, nullptr};
+  }
+
+  void enter(MemoryKind kind, std::size_t bytes, const std::shared_ptr<void>& storage) {
+    const std::scoped_lock lock(mutex_);
+    allocated_[key(storage.get())] = {kind, {storage.get(), bytes, ++serial_}, storage};
+  }
+
+  void strike_out(void* block) {
+    const std::scoped_lock lock(mutex_);
+    require(allocated_.erase(key(block)) == 1, Fault::bad_value, block,
+            " is not the start of a block that is still allocated");
   }
 
   std::mutex mutex_;
+  std::uint64_t serial_ = 0;
   Blocks allocated_;
   Blocks pinned_;
   std::map<std::uintptr_t, std::shared_ptr<void>> scratch_;

@@ -1,12 +1,13 @@
 // Work runs when it is submitted, so a stream is only a place to hang a capture. A graph is the list of the captured
 // tasks in the order of their submission, which respects every dependency between streams.
-#include <atomic>
 #include <chrono>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <unordered_set>
 #include <vector>
 
+#include "cpu/capture.hpp"
 #include "cpu/device.hpp"
 #include "cpu/registry.hpp"
 
@@ -16,46 +17,36 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Tasks = std::shared_ptr<const std::vector<Task>>;
 
-std::atomic<int> open_captures = 0;
-
-struct Capture {
-  explicit Capture(Stream stream) : origin(stream) { ++open_captures; }
-  Capture(const Capture&) = delete;
-  Capture& operator=(const Capture&) = delete;
-  ~Capture() { --open_captures; }
-
-  template <class... Parts>
-  [[noreturn]] void invalidate(Fault fault, Parts... parts) {
-    invalidated = true;
-    fail(fault, parts...);
-  }
-
-  Stream origin;
-  bool invalidated = false;
-  std::vector<Task> tasks;
-};
+thread_local CaptureMode thread_mode = CaptureMode::global;
 
 struct StreamState {
   bool blocking = true;
   std::shared_ptr<Capture> capture;
+  Progress progress;
 };
 
 struct EventState {
   bool timed;
   std::optional<Clock::time_point> time;
   std::weak_ptr<Capture> capture;  ///< The capture in which it was last recorded.
+  Progress progress;
+};
+
+struct GraphState {
+  std::vector<Task> tasks;
+  std::unordered_set<Node> nodes;
 };
 
 class HostStreams final : public Streams {
  public:
-  Stream create(bool blocking) override {
+  Stream create(bool blocking, int /*priority*/) override {
     const std::scoped_lock lock(mutex_);
-    return streams_.add({blocking, nullptr});
+    return streams_.add({blocking, nullptr, {}});
   }
 
   void destroy(Stream stream) override {
     const std::scoped_lock lock(mutex_);
-    if (const auto capture = streams_.at(stream).capture; capture && capture->origin == stream) close(capture);
+    if (const auto capture = streams_.at(stream).capture; capture && capture->origin() == stream) close(capture);
     streams_.remove(stream);
   }
 
@@ -68,6 +59,11 @@ class HostStreams final : public Streams {
     const std::scoped_lock lock(mutex_);
     return is_null(stream) || streams_.at(named(stream)).blocking;
   }
+
+  // There is one priority, and one device.
+  Priorities priorities() override { return {0, 0}; }
+  int priority(Stream stream) override { return zero_if_live(stream); }
+  int device_of(Stream stream) override { return zero_if_live(stream); }
 
   bool is_idle(Stream stream) override {
     synchronize(stream);
@@ -88,7 +84,7 @@ class HostStreams final : public Streams {
 
   Event create_event(bool timed, bool /*sleeping_wait*/) override {
     const std::scoped_lock lock(mutex_);
-    return events_.add({timed, std::nullopt, {}});
+    return events_.add({timed, std::nullopt, {}, {}});
   }
 
   void destroy(Event event) override {
@@ -101,6 +97,7 @@ class HostStreams final : public Streams {
     EventState& state = events_.at(event);
     state.capture = capture_of(stream);
     state.time = state.capture.expired() ? std::optional(Clock::now()) : std::nullopt;
+    if (!state.time) state.progress = streams_.at(named(stream)).progress;
   }
 
   /// Waiting for an event of a capture is how another stream joins it.
@@ -108,10 +105,12 @@ class HostStreams final : public Streams {
     const std::scoped_lock lock(mutex_);
     const auto theirs = events_.at(event).capture.lock();
     const auto ours = capture_of(stream);
-    if (theirs == nullptr || theirs == ours) return;
+    if (theirs == nullptr) return;
     if (is_null(stream)) theirs->invalidate(Fault::capture_implicit, "the null stream cannot join a capture");
-    if (ours != nullptr) ours->invalidate(Fault::capture_merge, "the event belongs to another capture");
-    streams_.at(named(stream)).capture = theirs;
+    if (ours != nullptr && ours != theirs) ours->invalidate(Fault::capture_merge, "the event is another capture's");
+    StreamState& state = streams_.at(named(stream));
+    state.capture = theirs;
+    catch_up(state.progress, events_.at(event).progress);
   }
 
   bool has_happened(Event event) override {
@@ -131,23 +130,23 @@ class HostStreams final : public Streams {
     return std::chrono::duration<float, std::milli>(time_of("stop", stop) - time_of("start", start)).count();
   }
 
-  void begin_capture(Stream stream, CaptureMode /*mode*/) override {
+  void begin_capture(Stream stream, CaptureMode mode) override {
     const std::scoped_lock lock(mutex_);
     StreamState& state = streams_.at(named(stream));
     require(state.capture == nullptr, Fault::illegal_state, "the stream is being captured already");
-    state.capture = std::make_shared<Capture>(named(stream));
+    state.capture = std::make_shared<Capture>(named(stream), mode);
   }
 
   Graph end_capture(Stream stream) override {
     const std::scoped_lock lock(mutex_);
     const auto capture = is_null(stream) ? nullptr : streams_.at(named(stream)).capture;
     require(capture != nullptr, Fault::illegal_state, "the stream is not being captured");
-    if (capture->origin != named(stream)) {
+    if (capture->origin() != named(stream)) {
       capture->invalidate(Fault::capture_unmatched, "the capture began on another stream");
     }
+    const Progress progress = streams_.at(named(stream)).progress;
     close(capture);
-    require(!capture->invalidated, Fault::capture_invalidated, "an earlier error invalidated the capture");
-    return graphs_.add(std::make_shared<const std::vector<Task>>(std::move(capture->tasks)));
+    return graphs_.add({capture->finish(progress), {}});
   }
 
   CaptureStatus capture_status(Stream stream) override {
@@ -155,7 +154,26 @@ class HostStreams final : public Streams {
     const std::scoped_lock lock(mutex_);
     const StreamState* state = streams_.find(named(stream));
     if (state == nullptr || state->capture == nullptr) return CaptureStatus::none;
-    return state->capture->invalidated ? CaptureStatus::invalidated : CaptureStatus::active;
+    return state->capture->status();
+  }
+
+  CaptureMode exchange_capture_mode(CaptureMode mode) override { return std::exchange(thread_mode, mode); }
+
+  void retain(Stream stream, std::shared_ptr<const void> owned) override {
+    submit(stream, [kept = std::move(owned)] {});
+  }
+
+  Graph create_graph() override {
+    const std::scoped_lock lock(mutex_);
+    return graphs_.add({});
+  }
+
+  Node add_node(Graph graph, const std::vector<Node>& after, Graph child) override {
+    const std::scoped_lock lock(mutex_);
+    GraphState& state = graphs_.at(graph);
+    for (Node node : after) require(state.nodes.contains(node), Fault::bad_value, "a dependency is not in the graph");
+    if (child != nullptr) std::ranges::copy(graphs_.at(child).tasks, std::back_inserter(state.tasks));
+    return *state.nodes.insert(std::bit_cast<Node>(++last_node_)).first;
   }
 
   void destroy(Graph graph) override {
@@ -163,9 +181,9 @@ class HostStreams final : public Streams {
     graphs_.remove(graph);
   }
 
-  Executable instantiate(Graph graph) override {
+  Executable instantiate(Graph graph, unsigned long long /*flags*/) override {
     const std::scoped_lock lock(mutex_);
-    return executables_.add(graphs_.at(graph));
+    return executables_.add(std::make_shared<const std::vector<Task>>(graphs_.at(graph).tasks));
   }
 
   void launch(Executable executable, Stream stream) override {
@@ -187,11 +205,21 @@ class HostStreams final : public Streams {
     // A handle may outlive the stream that it names.
     const bool known = is_null(stream) || streams_.find(named(stream)) != nullptr;
     if (const auto capture = known ? capture_of(stream) : nullptr) {
-      require(!capture->invalidated, Fault::capture_invalidated, "an earlier error invalidated the stream's capture");
-      return capture->tasks.push_back(std::move(task));
+      return capture->add(std::move(task), named(stream), streams_.at(named(stream)).progress);
     }
     lock.unlock();
     task();
+  }
+
+  void check_capture_modes() {
+    const std::scoped_lock lock(mutex_);
+    for (auto& [handle, state] : streams_) {
+      if (state.capture != nullptr && state.capture->restricts(thread_mode)) {
+        state.capture->invalidate(
+            Fault::capture_unsupported,
+            "the call is not allowed while a stream is being captured, unless the mode is relaxed");
+      }
+    }
   }
 
   void destroy_all() {
@@ -216,6 +244,12 @@ class HostStreams final : public Streams {
     return own;
   }
 
+  int zero_if_live(Stream stream) {
+    const std::scoped_lock lock(mutex_);
+    if (!is_null(stream)) streams_.at(named(stream));
+    return 0;
+  }
+
   /// The capture that work on this stream goes into, if any. Work on the null stream would have to wait for what
   /// blocking streams have captured, so it is an error while there is any, as on a GPU.
   std::shared_ptr<Capture> capture_of(Stream stream) {
@@ -231,7 +265,7 @@ class HostStreams final : public Streams {
 
   void close(const std::shared_ptr<Capture>& capture) {
     for (auto& [handle, state] : streams_) {
-      if (state.capture == capture) state.capture = nullptr;
+      if (state.capture == capture) state = {state.blocking, nullptr, {}};
     }
   }
 
@@ -245,8 +279,9 @@ class HostStreams final : public Streams {
   std::mutex mutex_;
   Registry<Stream, StreamState> streams_{"stream", Fault::bad_resource};
   Registry<Event, EventState> events_{"event", Fault::bad_resource};
-  Registry<Graph, Tasks> graphs_{"graph", Fault::bad_value};
+  Registry<Graph, GraphState> graphs_{"graph", Fault::bad_value};
   Registry<Executable, Tasks> executables_{"executable graph", Fault::bad_value};
+  std::uintptr_t last_node_ = 0;
 };
 
 HostStreams& instance() {
@@ -258,9 +293,13 @@ HostStreams& instance() {
 
 Streams& streams() { return instance(); }
 
-bool any_stream_is_capturing() { return open_captures.load(std::memory_order_relaxed) > 0; }
+bool any_stream_is_capturing() { return Capture::open.load(std::memory_order_relaxed) > 0; }
 
 void capture_or_run(Stream stream, Task task) { instance().capture_or_run(stream, std::move(task)); }
+
+void check_capture_modes() {
+  if (any_stream_is_capturing()) instance().check_capture_modes();
+}
 
 void destroy_all_streams() { instance().destroy_all(); }
 

@@ -25,7 +25,27 @@ class CudaDevices final : public Devices {
     release_orphans();
   }
 
+  std::size_t limit(Limit which) override {
+    std::size_t bytes = 0;
+    check(cudaDeviceGetLimit(&bytes, static_cast<cudaLimit>(which)));
+    return bytes;
+  }
+
+  void set_limit(Limit which, std::size_t bytes) override {
+    static_assert(cudaLimitStackSize == 0 && cudaLimitPrintfFifoSize == 1 && cudaLimitMallocHeapSize == 2);
+    check(cudaDeviceSetLimit(static_cast<cudaLimit>(which), bytes));
+  }
+
+  unsigned schedule() override {
+    unsigned flags = 0;
+    check(cudaGetDeviceFlags(&flags));
+    return flags & cudaDeviceScheduleMask;
+  }
+
+  void set_schedule(unsigned flag) override { check(cudaSetDeviceFlags(flag)); }
+
   void reset() override {
+    release_orphans();
     Gpu::forget_current();
     check(cudaDeviceReset());
   }
@@ -35,6 +55,7 @@ class CudaDevices final : public Devices {
     check(cudaGetDeviceProperties(&facts, device));
     return {.name = facts.name,
             .architecture = sentence("sm_", facts.major, facts.minor),
+            .uuid = std::to_array(facts.uuid.bytes),
             .memory = facts.totalGlobalMem,
             .shared_memory_per_block = facts.sharedMemPerBlock,
             .shared_memory_per_processor = facts.sharedMemPerMultiprocessor,
@@ -54,7 +75,8 @@ class CudaDevices final : public Devices {
             .pci_domain = facts.pciDomainID,
             .pci_bus = facts.pciBusID,
             .pci_device = facts.pciDeviceID,
-            .integrated = facts.integrated != 0};
+            .integrated = facts.integrated != 0,
+            .concurrent_managed_access = facts.concurrentManagedAccess != 0};
   }
 };
 

@@ -1,8 +1,15 @@
 #include "core/error.hpp"
-#include "cuda/device.hpp"
+#include "cuda/driver.hpp"
 
 namespace sheaf::cuda {
 namespace {
+
+CUmemLocation location(int device) {
+  CUmemLocation place{};
+  place.type = device == ManagedRange::host ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE;
+  place.id = std::max(device, 0);
+  return place;
+}
 
 class CudaMemory final : public Memory {
  public:
@@ -22,6 +29,14 @@ class CudaMemory final : public Memory {
     check(locate(block).kind == MemoryKind::pinned ? cudaFreeHost(block) : cudaFree(block));
   }
 
+  void* allocate_on(Stream stream, std::size_t bytes) override {
+    void* block = nullptr;
+    check(cudaMallocAsync(&block, bytes, native(stream)));
+    return block;
+  }
+
+  void free_on(Stream stream, void* block) override { check(cudaFreeAsync(block, native(stream))); }
+
   void pin(void* block, std::size_t bytes) override {
     check(cudaHostRegister(block, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped));
   }
@@ -33,6 +48,29 @@ class CudaMemory final : public Memory {
     check(cudaPointerGetAttributes(&attributes, address));
     static_assert(cudaMemoryTypeHost == 1 && cudaMemoryTypeDevice == 2 && cudaMemoryTypeManaged == 3);
     return {static_cast<MemoryKind>(attributes.type), attributes.device};
+  }
+
+  Extent extent(const void* address) override {
+    Extent block{};
+    std::array questions{CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
+                         CU_POINTER_ATTRIBUTE_BUFFER_ID};
+    std::array<void*, 3> answers{&block.start, &block.bytes, &block.serial};
+    bind_context();
+    check(SHEAF_VENDOR(driver, cuPointerGetAttributes)(3, questions.data(), answers.data(), native(address)));
+    return block;
+  }
+
+  void advise(const ManagedRange& range, Advice advice) override {
+    static_assert(CU_MEM_ADVISE_SET_READ_MOSTLY == 1 && CU_MEM_ADVISE_UNSET_ACCESSED_BY == 6);
+    const auto theirs = static_cast<CUmem_advise>(static_cast<int>(advice) + 1);
+    bind_context();
+    check(SHEAF_VENDOR(driver, cuMemAdvise_v2)(native(range.start), range.bytes, theirs, location(range.device)));
+  }
+
+  void prefetch(const ManagedRange& range, Stream stream) override {
+    bind_context();
+    check(SHEAF_VENDOR(driver, cuMemPrefetchAsync_v2)(native(range.start), range.bytes, location(range.device), 0,
+                                                      native(stream)));
   }
 
   MemoryUse use() override {
@@ -53,6 +91,17 @@ class CudaMemory final : public Memory {
     const auto& [to, byte, width, height, pitch] = fill;
     check(height == 1 ? cudaMemsetAsync(to, byte, width, native(stream))
                       : cudaMemset2DAsync(to, pitch, byte, width, height, native(stream)));
+  }
+
+  void fill_words(const WordFill& fill, Stream stream) override {
+    const auto& [to, word, word_bytes, count] = fill;
+    bind_context();
+    if (word_bytes == 2) {
+      check(
+          SHEAF_VENDOR(driver, cuMemsetD16Async)(native(to), static_cast<std::uint16_t>(word), count, native(stream)));
+    } else {
+      check(SHEAF_VENDOR(driver, cuMemsetD32Async)(native(to), word, count, native(stream)));
+    }
   }
 
   /// Under capture the graph owns a plain block. An allocation node would stop the program from instantiating the

@@ -1,4 +1,4 @@
-#include "cuda/device.hpp"
+#include "cuda/driver.hpp"
 
 namespace sheaf::cuda {
 namespace {
@@ -16,9 +16,9 @@ bool is_ready(cudaError_t status) {
 
 class CudaStreams final : public Streams {
  public:
-  Stream create(bool blocking) override {
+  Stream create(bool blocking, int priority) override {
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking));
+    check(cudaStreamCreateWithPriority(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking, priority));
     return reinterpret_cast<Stream>(stream);
   }
 
@@ -31,6 +31,30 @@ class CudaStreams final : public Streams {
     unsigned flags = 0;
     check(cudaStreamGetFlags(native(stream), &flags));
     return flags == cudaStreamDefault;
+  }
+
+  Priorities priorities() override {
+    Priorities range{};
+    check(cudaDeviceGetStreamPriorityRange(&range.least, &range.greatest));
+    return range;
+  }
+
+  int priority(Stream stream) override {
+    int found = 0;
+    check(cudaStreamGetPriority(native(stream), &found));
+    return found;
+  }
+
+  int device_of(Stream stream) override {
+    CUcontext context = nullptr;
+    CUdevice device = 0;
+    bind_context();
+    check(SHEAF_VENDOR(driver, cuStreamGetCtx)(native(stream), &context));
+    check(SHEAF_VENDOR(driver, cuCtxPushCurrent_v2)(context));
+    const CUresult status = SHEAF_VENDOR(driver, cuCtxGetDevice)(&device);
+    check(SHEAF_VENDOR(driver, cuCtxPopCurrent_v2)(&context));
+    check(status);
+    return device;
   }
 
   bool is_idle(Stream stream) override { return is_ready(cudaStreamQuery(native(stream))); }
@@ -76,11 +100,35 @@ class CudaStreams final : public Streams {
     return static_cast<CaptureStatus>(status);
   }
 
+  CaptureMode exchange_capture_mode(CaptureMode mode) override {
+    auto exchanged = static_cast<cudaStreamCaptureMode>(mode);
+    check(cudaThreadExchangeStreamCaptureMode(&exchanged));
+    return static_cast<CaptureMode>(exchanged);
+  }
+
+  void retain(Stream stream, std::shared_ptr<const void> owned) override {
+    if (cudaGraph_t graph = capture_of(stream)) give_to_graph(graph, std::move(owned));
+  }
+
+  Graph create_graph() override {
+    cudaGraph_t graph = nullptr;
+    check(cudaGraphCreate(&graph, 0));
+    return reinterpret_cast<Graph>(graph);
+  }
+
+  Node add_node(Graph graph, const std::vector<Node>& after, Graph child) override {
+    cudaGraphNode_t node = nullptr;
+    const auto* nodes = reinterpret_cast<const cudaGraphNode_t*>(after.data());
+    check(child != nullptr ? cudaGraphAddChildGraphNode(&node, native(graph), nodes, after.size(), native(child))
+                           : cudaGraphAddEmptyNode(&node, native(graph), nodes, after.size()));
+    return reinterpret_cast<Node>(node);
+  }
+
   void destroy(Graph graph) override { check(cudaGraphDestroy(native(graph))); }
 
-  Executable instantiate(Graph graph) override {
+  Executable instantiate(Graph graph, unsigned long long flags) override {
     cudaGraphExec_t executable = nullptr;
-    check(cudaGraphInstantiateWithFlags(&executable, native(graph), 0));
+    check(cudaGraphInstantiateWithFlags(&executable, native(graph), flags));
     return reinterpret_cast<Executable>(executable);
   }
 

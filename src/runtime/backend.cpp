@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <optional>
 
@@ -23,9 +25,20 @@ const std::filesystem::path& plug_in_path() {
   return path;
 }
 
-[[gnu::constructor]] void find_plug_in() { plug_in_path(); }
+/// On ROCm the two variables mean the same, and HIP's wins. Handing it to CUDA, which reads its own when it starts,
+/// gives Sheaf, OpenACC and the program's own CUDA calls the same devices under the same numbers.
+void pass_on_visible_devices() {
+  const char* wanted = std::getenv("HIP_VISIBLE_DEVICES");
+  if (wanted != nullptr && *wanted != '\0') setenv("CUDA_VISIBLE_DEVICES", wanted, 1);
+}
+
+[[gnu::constructor]] void when_loaded() {
+  plug_in_path();
+  pass_on_visible_devices();
+}
 
 const Backend* open_cuda() {
+  pass_on_visible_devices();  // The program may have set the variable itself.
   const char* path = plug_in_path().c_str();
   require(std::filesystem::exists(path), Fault::no_device, "Sheaf was built without CUDA (there is no ", path, ")");
   void* plug_in = dlopen(path, RTLD_NOW | RTLD_LOCAL);
@@ -75,6 +88,12 @@ const Backend& backend() {
   const Choice& made = choice();
   if (made.failure) throw Error(*made.failure);
   return *made.backend;
+}
+
+const Backend* sheaf_private_backend(const char* interface) {
+  require(std::strcmp(interface, SHEAF_INTERFACE_DIGEST) == 0, Fault::not_initialized,
+          "libsheaf.so comes from another build of Sheaf");
+  return &backend();
 }
 
 const std::string& why_no_gpu() { return choice().why_no_gpu; }

@@ -7,8 +7,34 @@ program memory_test
   call copies()
   call other_types()
   call streams_and_graphs()
+  call registrations()
 
 contains
+
+  subroutine registrations()
+    use hipfort_hiphostregister
+    real(c_double), pointer :: host(:, :), mapped(:, :)
+    integer(c_size_t) :: bytes
+    integer :: flags
+
+    allocate (host(3, 400))
+    call hipCheck(hipHostRegister(host, hipHostRegisterMapped))
+    call hipCheck(hipMemPtrGetInfo(c_loc(host), bytes))
+    call hipCheck(hipHostGetFlags(flags, host))
+    call expect(bytes == 9600 .and. flags == hipHostRegisterMapped, 'a whole array is registered')
+    call hipCheck(hipHostGetDevicePointer(mapped, host, 0))
+    call expect(all(shape(mapped) == [3, 400]), 'the shape on the device')
+    host(:, 1) = [1, 2, 3]
+    call expect_values(mapped, [1, 2, 3], 'the values on the device')
+    call hipCheck(hipHostUnregister(host))
+
+    call hipCheck(hipHostRegister(host, 3, 100, hipHostRegisterDefault))
+    call hipCheck(hipMemPtrGetInfo(c_loc(host), bytes))
+    call expect(bytes == 2400, 'lengths are registered')
+    call hipCheck(hipHostUnregister(c_loc(host)))
+    call expect(hipHostRegister(host(1, :), 0) == hipErrorInvalidValue, 'a section is not registered')
+    deallocate (host)
+  end subroutine
 
   subroutine allocations()
     real(c_double), pointer :: v(:), x(:, :), y(:, :), seven(:, :, :, :, :, :, :)
