@@ -1,12 +1,14 @@
 !> The Legendre half of a weather model's spectral transform, there and back, through HICBLAS.
 !>
 !>     sheaf-legendre [--all-latitudes] [TRUNCATION [FIELDS]]
+!>     mpirun -n RANKS sheaf-legendre-mpi ...
 program legendre
   use, intrinsic :: iso_fortran_env, only: error_unit
   use ec_parkind, only: jprd
-  use hipfort, only: hipInit
+  use hipfort, only: hipGetDeviceCount, hipInit, hipSetDevice
   use hipfort_check, only: hipCheck
-  use sheaf, only: sheaf_backend
+  use ranks
+  use sheaf, only: sheaf_backend, sheaf_threads
   use sphere
   use transform_double, only: round_trip_double => round_trip
   use transform_single, only: round_trip_single => round_trip
@@ -16,17 +18,22 @@ program legendre
   integer, parameter :: highest_truncation = 1279
   ! Below this one, what the reduced grid leaves out comes close to the limit for double precision, or exceeds it.
   integer, parameter :: lowest_reduced = 79
-  integer :: truncation = 159, fields = 137
+  integer :: truncation = 159, fields = 137, devices, rank_on_node
+  real(jprd) :: threads
   logical :: reduced = .true., passed = .true.
   type(gaussian_grid) :: grid
   real(jprd) :: error, rate
 
+  call start_ranks(rank_on_node)
   call read_arguments()
   if (truncation < lowest_reduced) reduced = .false.
-  call random_init(repeatable=.true., image_distinct=.false.)
   call hipCheck(hipInit(0))
-  print '(a, i0, a, i0, 4a)', 'Legendre transform at T', truncation, ', ', fields, ' fields, ', &
+  call hipCheck(hipGetDeviceCount(devices))
+  call hipCheck(hipSetDevice(mod(rank_on_node, devices)))
+  threads = total(real(sheaf_threads(), jprd))
+  if (my_rank == 0) print '(a, i0, a, i0, 4a)', 'Legendre transform at T', truncation, ', ', fields, ' fields, ', &
     trim(merge('reduced grid ', 'all latitudes', reduced)), ', back end ', sheaf_backend()
+  if (my_rank == 0 .and. rank_count > 1) print '(2x, 2(i0, a))', rank_count, ' ranks with ', nint(threads), ' threads'
 
   ! The reduced grid leaves out terms of about 1e-11; with all latitudes only rounding remains.
   grid = make_grid(truncation, reduced)
@@ -34,6 +41,7 @@ program legendre
   call report('double', 1e-10_jprd)
   call round_trip_single(grid, fields, error, rate)
   call report('single', 1e-4_jprd)
+  call stop_ranks()
   if (.not. passed) stop 1, quiet=.true.
 
 contains
@@ -42,9 +50,10 @@ contains
     character(*), intent(in) :: precision
     real(jprd), intent(in) :: limit
 
+    passed = passed .and. error <= limit
+    if (my_rank /= 0) return
     print '(2x, a, f10.1, a, es8.2, a, es7.1, 2a)', precision, rate, ' GFLOP/s   round-trip error ', error, &
       ' (limit ', limit, ')   ', trim(merge('ok    ', 'FAILED', error <= limit))
-    passed = passed .and. error <= limit
   end subroutine
 
   subroutine read_arguments()
@@ -80,8 +89,9 @@ contains
   subroutine refuse(complaint)
     character(*), intent(in) :: complaint
 
-    write (error_unit, '(a)') 'sheaf-legendre: ' // complaint, &
+    if (my_rank == 0) write (error_unit, '(a)') 'sheaf-legendre: ' // complaint, &
       'usage: sheaf-legendre [--all-latitudes] [TRUNCATION [FIELDS]]'
+    call stop_ranks()
     stop 2, quiet=.true.
   end subroutine
 

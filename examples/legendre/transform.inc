@@ -4,14 +4,16 @@
   ! degrees) with the Legendre functions (degrees by latitudes), and the direct one goes back. Both counts shrink as
   ! w grows, so the products form a ragged batch: one grouped GEMM. The functions are symmetric or antisymmetric about
   ! the equator, so there are two such parts, and each needs the northern latitudes only. Wavenumber 0 holds the
-  ! global means, and is always done in double precision.
+  ! global means, and is always done in double precision. Of R ranks, each has every R-th wavenumber.
   use, intrinsic :: iso_c_binding, only: c_int
   use ec_parkind, only: jpib, jpim, jprd
   use growing_allocator_mod, only: growing_allocation_type
   use hicblas_mod, only: clean_gemm, hip_dgemm_batched_overload
   use hipfort, only: hipDeviceSynchronize, hipFree, hipMalloc, hipMemcpy, hipMemcpyDefault
   use hipfort_check, only: hipCheck
+  use ranks, only: exchange, my_rank, rank_count, total
   use sphere
+  use transposition
   implicit none
   private
   public :: round_trip
@@ -21,13 +23,13 @@
   integer(c_int), parameter :: queue = 1
   type(growing_allocation_type), pointer :: no_allocator => null()
 
-  !> One part of the transform. Its groups are the wavenumbers 1 to T, which lie one after another in device memory.
+  !> One part of the transform. Its groups are this rank's wavenumbers but 0, one after another in device memory.
   type :: part
     integer(jpim) :: rows, ld  ! A real and an imaginary row for each field, and that number padded.
-    integer(jpim), allocatable :: degrees(:), latitudes(:), table_ld(:)
+    integer(jpim), allocatable :: wavenumbers(:), degrees(:), latitudes(:), table_ld(:)
     integer(jpib), allocatable :: spectral_at(:), table_at(:), fourier_at(:)
     real(wp), pointer :: spectral(:), table(:), fourier(:)
-    real(jprd), pointer :: zonal_spectral(:), zonal_table(:, :), zonal_fourier(:)
+    real(jprd), pointer :: zonal_spectral(:), zonal_table(:, :), zonal_fourier(:)  ! Empty but on rank 0.
   end type
 
 contains
@@ -39,7 +41,8 @@ contains
     real(jprd), intent(out) :: error, rate
     integer, parameter :: repeats = 5
     type(part) :: parts(symmetric:antisymmetric)
-    real(jprd), allocatable :: original(:)
+    real(jprd), allocatable :: original(:), change(:)
+    real(jprd) :: work
     integer(jpib) :: start, finish, ticks_per_second
     integer :: i
 
@@ -49,9 +52,13 @@ contains
     allocate (original, source=[coefficients(parts(symmetric)), coefficients(parts(antisymmetric))])
 
     call transform(parts, inverse=.true.)
-    call visit_grid(parts, grid)
+    do i = symmetric, antisymmetric
+      call visit_grid(parts(i), grid)
+    end do
     call transform(parts, inverse=.false.)
-    error = norm2([coefficients(parts(symmetric)), coefficients(parts(antisymmetric))] - original) / norm2(original)
+    allocate (change, source=[coefficients(parts(symmetric)), coefficients(parts(antisymmetric))] - original)
+    error = sqrt(total(sum(change**2)))
+    error = error / sqrt(total(sum(original**2)))
 
     call system_clock(start, ticks_per_second)
     do i = 1, repeats
@@ -60,9 +67,9 @@ contains
     do i = 1, repeats
       call transform(parts, inverse=.true.)
     end do
+    work = total(2 * repeats * (flops(parts(symmetric)) + flops(parts(antisymmetric))))  ! Waits for every rank.
     call system_clock(finish)
-    rate = 2 * repeats * (flops(parts(symmetric)) + flops(parts(antisymmetric))) * 1e-9_jprd &
-           / (real(finish - start, jprd) / real(ticks_per_second, jprd))
+    rate = work * 1e-9_jprd / (real(finish - start, jprd) / real(ticks_per_second, jprd))
 
     do i = symmetric, antisymmetric
       call tear_down(parts(i))
@@ -100,35 +107,53 @@ contains
     call hipCheck(hipDeviceSynchronize())
   end subroutine
 
-  !> Between the transforms a model adds and subtracts the parts to get its two hemispheres, goes to grid points and
-  !> back by FFTs, and splits the hemispheres again. All that leaves each part doubled. The quadrature weights follow.
-  subroutine visit_grid(parts, grid)
-    type(part), intent(inout) :: parts(:)
+  !> Between the transforms a model takes the coefficients to the ranks that have their latitudes. There it adds and
+  !> subtracts the parts to get its two hemispheres, goes to grid points and back by FFTs, and splits the hemispheres
+  !> again. All that leaves each part doubled. The quadrature weights follow, and then the way home.
+  subroutine visit_grid(p, grid)
+    type(part), intent(inout) :: p
     type(gaussian_grid), intent(in) :: grid
+    type(message_layout) :: home, away
     real(wp), allocatable, target :: fourier(:)
     real(jprd), allocatable, target :: zonal(:, :)
-    integer(jpib) :: at
-    integer :: i, j, w
+    real(jprd), allocatable :: at_home(:, :), on_grid(:, :)
+    integer :: i
 
-    do i = 1, size(parts)
-      associate (p => parts(i), weight => 2 * grid%weight)
-        allocate (fourier(size(p%fourier, kind=jpib)), zonal(p%rows / 2, size(weight)))
-        call hipCheck(hipMemcpy(fourier, p%fourier, hipMemcpyDefault))
-        call hipCheck(hipMemcpy(zonal, p%zonal_fourier, hipMemcpyDefault))
-        zonal = zonal * spread(weight, 1, size(zonal, 1))
-        do w = 1, grid%truncation
-          do j = 1, p%latitudes(w)
-            at = p%fourier_at(w) + (j - 1) * p%ld
-            associate (column => fourier(at + 1:at + p%rows))
-              column = column * real(weight(size(weight) - p%latitudes(w) + j), wp)
-            end associate
-          end do
-        end do
-        call hipCheck(hipMemcpy(p%fourier, fourier, hipMemcpyDefault))
-        call hipCheck(hipMemcpy(p%zonal_fourier, zonal, hipMemcpyDefault))
-        deallocate (fourier, zonal)
-      end associate
+    home = messages(grid, by_latitude=.false.)
+    away = messages(grid, by_latitude=.true.)
+    allocate (fourier(size(p%fourier, kind=jpib)), zonal(p%rows / 2, size(p%zonal_table, 1)))
+    allocate (at_home(p%rows, size(home%latitude)), on_grid(p%rows, size(away%latitude)), source=0.0_jprd)
+    call hipCheck(hipMemcpy(fourier, p%fourier, hipMemcpyDefault))
+    call hipCheck(hipMemcpy(zonal, p%zonal_fourier, hipMemcpyDefault))
+    do i = 1, size(home%latitude)
+      if (home%wavenumber(i) == 0) at_home(::2, i) = zonal(:, home%latitude(i))
+      if (home%wavenumber(i) > 0) at_home(:, i) = fourier(column_at(i) + 1:column_at(i) + p%rows)
     end do
+
+    call exchange(at_home, home%counts, on_grid, away%counts)
+    do i = 1, size(away%latitude)
+      on_grid(:, i) = on_grid(:, i) * (2 * grid%weight(away%latitude(i)))
+    end do
+    call exchange(on_grid, away%counts, at_home, home%counts)
+
+    do i = 1, size(home%latitude)
+      if (home%wavenumber(i) == 0) zonal(:, home%latitude(i)) = at_home(::2, i)
+      if (home%wavenumber(i) > 0) fourier(column_at(i) + 1:column_at(i) + p%rows) = real(at_home(:, i), wp)
+    end do
+    call hipCheck(hipMemcpy(p%fourier, fourier, hipMemcpyDefault))
+    call hipCheck(hipMemcpy(p%zonal_fourier, zonal, hipMemcpyDefault))
+
+  contains
+
+    !> A group holds the latitudes that are nearest to the equator.
+    integer(jpib) function column_at(column)
+      integer, intent(in) :: column
+      integer :: g
+
+      g = 1 + (home%wavenumber(column) - p%wavenumbers(1)) / rank_count
+      column_at = p%fourier_at(g) + int(home%latitude(column) - 1 - (size(grid%mu) - p%latitudes(g)), jpib) * p%ld
+    end function
+
   end subroutine
 
   !> Lays out one part, computes its Legendre functions and draws its coefficients. Degrees run up to T + 1.
@@ -138,36 +163,36 @@ contains
     integer, intent(in) :: fields, parity
     real(wp), allocatable, target :: table(:), spectral(:)
     real(wp), pointer :: group(:, :)
-    real(jprd), allocatable :: zonal(:)
-    integer :: t, w
+    integer :: g, groups, t, w
 
     t = grid%truncation
     p%rows = 2 * fields
     p%ld = padded(p%rows)
-    p%degrees = [((t - w + 3 - parity) / 2, w = 1, t)]
-    p%latitudes = [(count(grid%reach >= w), w = 1, t)]
+    p%wavenumbers = [(w, w = merge(rank_count, my_rank, my_rank == 0), t, rank_count)]
+    groups = size(p%wavenumbers)
+    p%degrees = (t - p%wavenumbers + 3 - parity) / 2
+    p%latitudes = [(count(grid%reach >= p%wavenumbers(g)), g = 1, groups)]
     p%table_ld = padded(p%latitudes)
     p%spectral_at = running_total(p%ld * int(padded(p%degrees), jpib))
     p%fourier_at = running_total(p%ld * int(p%table_ld, jpib))
     p%table_at = running_total(p%table_ld * int(padded(p%degrees), jpib))
 
-    allocate (table(p%table_at(t + 1)), spectral(p%spectral_at(t + 1)), source=0.0_wp)
-    do w = 1, t
-      group(1:p%table_ld(w), 1:p%degrees(w)) => table(p%table_at(w) + 1:)
-      group(:p%latitudes(w), :) = real(functions_of_part(w, grid%mu(t + 2 - p%latitudes(w):)), wp)
-      group(1:p%ld, 1:p%degrees(w)) => spectral(p%spectral_at(w) + 1:)
-      call random_number(group(:p%rows, :))
-      group(:p%rows, :) = 2 * group(:p%rows, :) - 1
+    allocate (table(p%table_at(groups + 1)), spectral(p%spectral_at(groups + 1)), source=0.0_wp)
+    do g = 1, groups
+      w = p%wavenumbers(g)
+      group(1:p%table_ld(g), 1:p%degrees(g)) => table(p%table_at(g) + 1:)
+      group(:p%latitudes(g), :) = real(functions_of_part(w, grid%mu(t + 2 - p%latitudes(g):)), wp)
+      group(1:p%ld, 1:p%degrees(g)) => spectral(p%spectral_at(g) + 1:)
+      group(:p%rows, :) = real(reshape(noise(2 * w + parity, p%rows * p%degrees(g)), [p%rows, p%degrees(g)]), wp)
     end do
     call hipCheck(hipMalloc(p%table, source=table))
     call hipCheck(hipMalloc(p%spectral, source=spectral))
-    call hipCheck(hipMalloc(p%fourier, dims8=[p%fourier_at(t + 1)]))
+    call hipCheck(hipMalloc(p%fourier, dims8=[p%fourier_at(groups + 1)]))
 
-    call hipCheck(hipMalloc(p%zonal_table, source=functions_of_part(0, grid%mu)))
-    allocate (zonal(fields * size(p%zonal_table, 2)))
-    call random_number(zonal)
-    call hipCheck(hipMalloc(p%zonal_spectral, source=2 * zonal - 1))
-    call hipCheck(hipMalloc(p%zonal_fourier, fields * size(grid%mu)))
+    if (my_rank == 0) call hipCheck(hipMalloc(p%zonal_table, source=functions_of_part(0, grid%mu)))
+    if (my_rank /= 0) call hipCheck(hipMalloc(p%zonal_table, 0, 0))
+    call hipCheck(hipMalloc(p%zonal_spectral, source=noise(parity, fields * size(p%zonal_table, 2))))
+    call hipCheck(hipMalloc(p%zonal_fourier, fields * size(p%zonal_table, 1)))
 
   contains
 
@@ -182,6 +207,22 @@ contains
     end function
 
   end subroutine
+
+  !> Numbers between -1 and 1 that depend on the seed alone, so that the fields are the same on any number of ranks.
+  function noise(seed, length)
+    integer, intent(in) :: seed, length
+    real(jprd), allocatable :: noise(:)
+    integer(jpib), parameter :: modulus = 2147483647, multiplier = 48271  ! Lehmer's generator.
+    integer(jpib) :: state
+    integer :: i
+
+    allocate (noise(length))
+    state = 1 + seed * 700001_jpib
+    do i = 1, length
+      state = mod(state * multiplier, modulus)
+      noise(i) = 2 * real(state, jprd) / modulus - 1
+    end do
+  end function
 
   subroutine tear_down(p)
     type(part), intent(inout) :: p

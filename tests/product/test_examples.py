@@ -6,9 +6,16 @@ from programs import BUILD, run
 
 LEGENDRE = BUILD / "bin/sheaf-legendre"
 
+ON_RANKS = BUILD / "bin/sheaf-legendre-mpi"
+# Open MPI's permission to run as root, and with more ranks than cores.
+OPEN_MPI = {"OMPI_ALLOW_RUN_AS_ROOT": 1, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1, "OMPI_MCA_rmaps_base_oversubscribe": 1}
+
 
 def errors(*arguments):
-    output = run(LEGENDRE, *arguments)
+    return errors_in(run(LEGENDRE, *arguments))
+
+
+def errors_in(output):
     assert f"back end {os.environ['SHEAF_BACKEND']}" in output
     return [float(number) for number in re.findall(r"round-trip error (\S+)", output)]
 
@@ -23,6 +30,26 @@ class Examples(unittest.TestCase):
         for name, output in expected.items():
             for language in ("fortran", "cpp"):
                 self.assertEqual(run(BUILD / f"bin/{name}_{language}"), output)
+
+    @unittest.skipUnless((BUILD / "lib/libhipfft.so").exists(), "hipFFT was not built")
+    def test_the_fft_example(self):
+        self.assertEqual(run(BUILD / "bin/rows_fft"), "means: 1 2.5\n")
+
+    @unittest.skipUnless(os.environ["SHEAF_BACKEND"] == "cuda", "it needs a GPU")
+    def test_a_cuda_program_calls_hicblas_with_its_own_memory_and_stream(self):
+        lines = "{0}, batched: 7 10 15 22 67 78 91 106\n{0}, grouped: 22 28 49 56 56 64\n"
+        self.assertEqual(run(BUILD / "bin/hicblas_cuda"), lines.format("single") + lines.format("double"))
+
+    @unittest.skipUnless(ON_RANKS.exists(), "MPI was not found")
+    def test_several_ranks_give_the_answer_of_one(self):
+        for ranks, *size in ((2, 95, 3), (3, 80, 1), (3, 1, 1)):
+            output = run("mpirun", "-n", ranks, ON_RANKS, *size, OMP_NUM_THREADS=1, **OPEN_MPI)
+            self.assertEqual(errors_in(output), errors(*size))
+
+    @unittest.skipUnless(ON_RANKS.exists(), "MPI was not found")
+    def test_ranks_take_their_threads_from_their_affinity_masks(self):
+        rank = ("env", "-u", "OMP_NUM_THREADS", "taskset", "-c", min(os.sched_getaffinity(0)), ON_RANKS, 15, 1)
+        self.assertIn("2 ranks with 2 threads", run("mpirun", "-n", 2, "--bind-to", "none", *rank, **OPEN_MPI))
 
     def test_the_reduced_grid_costs_accuracy_but_stays_within_the_limits(self):
         double, single = errors()

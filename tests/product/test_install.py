@@ -65,9 +65,9 @@ class Installed(unittest.TestCase):
         self.assertEqual(run(self.work / "sums").split(), ["3.00000000", "7.00000000", "11.0000000"])
 
     def test_hipfc_compiles_and_links_apart_with_hicblas(self):
-        for name in ("sphere.f90", "transform.F90", "main.f90"):
+        for name in ("one_rank.f90", "sphere.f90", "transposition.f90", "transform.F90", "main.f90"):
             self.assertEqual(self.hipfc("--offload-arch=gfx90a", "-c", SOURCE / "examples/legendre" / name), "")
-        self.hipfc("sphere.o", "transform.o", "main.o", "-o", "legendre")
+        self.hipfc(*self.work.glob("*.o"), "-o", "legendre")
         self.assertIn("ok", run(self.work / "legendre", "31", "2"))
         self.assertIn("does not compile", self.hipfc("kernel.hip", status=1))
 
