@@ -4,6 +4,7 @@
 #   make test                 build, and run the tests
 #   make bench [ARGS=...]     build, and run the benchmark
 #   make install PREFIX=DIR   build, and install
+#   make package              build, and pack the installed tree as build/sheaf-VERSION-SYSTEM.tar.gz
 #   make lint                 check the formatting, and run the linters
 #   make format, make coverage, make clean
 #
@@ -24,11 +25,11 @@ define build
 cmake --build --preset $(PRESET) --target $(2)
 endef
 
-.PHONY: all demo test bench install lint format coverage clean
+.PHONY: all demo test bench install package lint format coverage clean
 .NOTPARALLEL:
 
 all:
-	$(call build,build,sheaf-command sheaf-legendre)
+	$(call build,build,sheaf-product)
 
 demo: all
 	$(BUILD)/bin/sheaf-legendre $(ARGS)
@@ -43,6 +44,9 @@ bench:
 
 install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package: all
+	cpack --config $(BUILD)/CPackConfig.cmake -B build
 
 lint:
 	$(call build,lint,sheaf)

@@ -4,6 +4,7 @@ option(SHEAF_OPENACC "Build the HICBLAS modules with OpenACC" OFF)
 
 function(sheaf_fortran_library target folder)
   add_library(${target} STATIC ${ARGN})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/${folder})
   set_target_properties(${target} PROPERTIES Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/include/${folder})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/${folder}>
                                               $<INSTALL_INTERFACE:include/${folder}>)
@@ -11,6 +12,9 @@ function(sheaf_fortran_library target folder)
 endfunction()
 
 file(GLOB modules CONFIGURE_DEPENDS hipfort/*.[fF]90 ${SHEAF_GENERATED}/fortran/*.f90)
+if(NOT SHEAF_FFT)
+  list(FILTER modules EXCLUDE REGEX "hipfft[^/]*$")
+endif()
 sheaf_fortran_library(hipfort hipfort/amdgcn ${modules})
 add_library(Sheaf::hipfort ALIAS hipfort)
 set_target_properties(hipfort PROPERTIES OUTPUT_NAME hipfort-amdgcn)
@@ -23,8 +27,15 @@ sheaf_fortran_library(hicblas hicblas ${modules})
 add_library(Sheaf::hicblas ALIAS hicblas)
 set_target_properties(hicblas PROPERTIES OUTPUT_NAME sheaf-hicblas)
 target_link_libraries(hicblas PUBLIC hipfort)
+
+# ecTrans expects openacc_lib from its compiler, so ROCm's targets bring that one module without the others.
+sheaf_fortran_library(openacc openacc hicblas/openacc_lib.F90)
+add_library(Sheaf::openacc ALIAS openacc)
+set_target_properties(openacc PROPERTIES OUTPUT_NAME sheaf-openacc)
+
 if(SHEAF_OPENACC)
   find_package(OpenACC REQUIRED)
   target_compile_options(hicblas PRIVATE ${OpenACC_Fortran_OPTIONS})
+  target_compile_options(openacc PRIVATE ${OpenACC_Fortran_OPTIONS})
   target_link_options(hicblas INTERFACE ${OpenACC_Fortran_OPTIONS})
 endif()

@@ -9,22 +9,38 @@ from pathlib import Path
 from programs import BUILD, SOURCE, run
 
 sys.path.insert(0, str(SOURCE))
-from api.table import LIBRARIES
+from api.table import HIPFFT, IN_LIBSHEAF, PRIVATE_ENTRY_POINT
 
-NAMES = sorted(function.name for library in LIBRARIES for function in library.functions)
+FORTRAN = re.search(r"^CMAKE_Fortran_COMPILER:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)[1]
+HAS_FFT = (BUILD / "lib/libhipfft.so").exists()
+LIBRARIES = IN_LIBSHEAF + (HIPFFT,) * HAS_FFT
 INCLUDES = "".join(f"#include <{library.header}>\n" for library in LIBRARIES)
+LESSER_HEADERS = (
+    "hip/hip_runtime.h hip/hip_complex.h hip/hip_fp16.h hip/hip_bfloat16.h hipblas/hipblas-export.h "
+    "rocblas/internal/rocblas-version.h"
+)
 SUMS = "sums:  3.0  7.0 11.0\n"
 
 
+def names_in(*libraries):
+    return [function.name for library in libraries for function in library.functions]
+
+
+def exports(path):
+    return run("nm", "-D", "--defined-only", "-j", path).split()
+
+
 class Installed(unittest.TestCase):
-    """Uses a prefix that was moved after it was installed, to a path with a space in it."""
+    """Uses the tarball of the installed tree, unpacked to a path with a space in it."""
 
     @classmethod
     def setUpClass(cls):
         root = Path(tempfile.mkdtemp())
         cls.addClassCleanup(shutil.rmtree, root)
-        run("cmake", "--install", BUILD, "--prefix", root / "first")
-        cls.prefix = (root / "first").rename(root / "my sheaf")
+        run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", root)
+        (tarball,) = root.glob("sheaf-*.tar.gz")
+        run("tar", "-xf", tarball, cwd=root)
+        cls.prefix = (root / tarball.name.removesuffix(".tar.gz")).rename(root / "my sheaf")
 
     def setUp(self):
         self.work = Path(tempfile.mkdtemp(dir=self.prefix.parent))
@@ -38,22 +54,47 @@ class Installed(unittest.TestCase):
 
     def test_exports_the_table_and_nothing_else(self):
         library = self.prefix / "lib/libsheaf.so"
-        self.assertEqual(sorted(run("nm", "-D", "--defined-only", "-j", library).split()), NAMES)
-        self.assertNotRegex(run("readelf", "-d", library), r"NEEDED.*(cuda|gfortran|blas)")
+        self.assertCountEqual(exports(library), [*names_in(*IN_LIBSHEAF), PRIVATE_ENTRY_POINT])
+        self.assertNotRegex(run("readelf", "-d", library), r"NEEDED.*(cuda|gfortran|blas|fftw)")
         for name in ("amdhip64", "rocblas", "hipblas", "hipsparse"):
             self.assertEqual((self.prefix / f"lib/lib{name}.so").resolve(), library.resolve())
 
+    def test_nothing_leads_back_to_the_checkout(self):
+        for path in filter(Path.is_file, self.prefix.rglob("*")):
+            content = path.read_bytes()
+            if content.startswith(b"\x7fELF"):
+                content = run("readelf", "-d", path).encode()
+            elif path.suffix in (".a", ".mod"):
+                continue
+            for folder in (SOURCE, BUILD):
+                self.assertNotIn(bytes(folder), content, path)
+
+    @unittest.skipUnless(HAS_FFT, "hipFFT was not built")
+    def test_only_programs_that_call_hipfft_depend_on_it(self):
+        self.assertCountEqual(exports(self.prefix / "lib/libhipfft.so"), names_in(HIPFFT))
+        self.hipfc(self.write("fft.f90", "use hipfort_hipfft\ni = hipfftGetVersion(j)\nprint '(i0)', j\nend\n"))
+        self.assertEqual(run(self.work / "a.out"), "10029\n")
+        self.hipfc(self.write("plain.f90", "use hipfort\ni = hipInit(0)\nend\n"))
+        self.assertNotIn("hipfft", run("readelf", "-d", self.work / "a.out"))
+
     def test_a_program_that_names_every_function_links_and_headers_are_c11_and_cpp11(self):
-        uses = "".join(f"  KEEP({name});\n" for name in NAMES)
+        uses = "".join(f"  KEEP({name});\n" for name in names_in(*LIBRARIES))
         c = "#define KEEP(f) sink = (void (*)(void))f\n"
         source = self.write("all.c", f"{INCLUDES}{c}void (*volatile sink)(void);\nint main(void) {{\n{uses}}}\n")
         flags = ["-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{self.prefix}/include"]
+        links = [f"-L{self.prefix}/lib", "-lrocblas", *["-lhipfft"] * HAS_FFT]
         for defines in ([], ["-DHIPBLAS_V2", "-D__HIP_PLATFORM_AMD__"]):
-            run("cc", "-std=c11", *flags, *defines, source, f"-L{self.prefix}/lib", "-lrocblas", cwd=self.work)
-            for header in ("hip/hip_runtime.h", "hip/hip_complex.h", *(library.header for library in LIBRARIES)):
+            run("cc", "-std=c11", *flags, *defines, source, *links, cwd=self.work)
+            for header in (*LESSER_HEADERS.split(), *(library.header for library in LIBRARIES)):
                 alone = self.write("alone.c", f"#include <{header}>\nint x;\n")
                 run("cc", "-std=c11", *flags, *defines, "-fsyntax-only", alone)
                 run("c++", "-std=c++11", *flags, *defines, "-fsyntax-only", "-xc++", alone)
+
+    def test_no_generated_line_is_too_long_for_fortran(self):
+        sources = [path for pattern in ("*.f90", "*.h", "*.cpp") for path in (BUILD / "generated").rglob(pattern)]
+        widths = {path.name: max(map(len, path.read_text().splitlines())) for path in sources}
+        self.assertIn("hipfort.f90", widths)
+        self.assertEqual({name: width for name, width in widths.items() if width > 132}, {})
 
     def test_commands_run_from_the_prefix(self):
         self.assertIn("back end", run(self.prefix / "bin/sheaf", "info"))
@@ -62,12 +103,12 @@ class Installed(unittest.TestCase):
     def test_hipfc_builds_the_readmes_example(self):
         example = re.search(r"```fortran\n(.*?)```", (SOURCE / "README.md").read_text(), re.DOTALL)[1]
         self.hipfc(self.write("my sums.f90", example), "-o", "sums")
-        self.assertEqual(run(self.work / "sums").split(), ["3.00000000", "7.00000000", "11.0000000"])
+        self.assertEqual([float(word) for word in run(self.work / "sums").split()], [3, 7, 11])
 
     def test_hipfc_compiles_and_links_apart_with_hicblas(self):
         for name in ("one_rank.f90", "sphere.f90", "transposition.f90", "transform.F90", "main.f90"):
             self.assertEqual(self.hipfc("--offload-arch=gfx90a", "-c", SOURCE / "examples/legendre" / name), "")
-        self.hipfc(*self.work.glob("*.o"), "-o", "legendre")
+        self.hipfc("-lhipblas", "-lrocsolver", *self.work.glob("*.o"), "-o", "legendre")
         self.assertIn("ok", run(self.work / "legendre", "31", "2"))
         self.assertIn("does not compile", self.hipfc("kernel.hip", status=1))
 
@@ -92,6 +133,53 @@ class Installed(unittest.TestCase):
         self.hipfc(self.write("bad.f90", "use hipfort\nreal, pointer :: x(:)\ni = hipMalloc(x, lbounds=[1])\nend\n"))
         self.assertIn("hipMalloc: give exactly one of", run(self.work / "a.out", status=1))
 
+    def build(self):
+        run("cmake", "-G", "Ninja", "-B", "out", f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=self.work, FC=FORTRAN)
+        run("cmake", "--build", "out", cwd=self.work)
+
+    def test_the_examples_build_as_an_outside_project(self):
+        shutil.copytree(SOURCE / "examples", self.work, dirs_exist_ok=True)
+        self.build()
+        self.assertEqual(run(self.work / "out/batched_asum_cpp"), SUMS)
+        self.assertIn("ok", run(self.work / "out/sheaf-legendre", "31", "2"))
+
+    @unittest.skipUnless(HAS_FFT, "hipFFT was not built")
+    def test_a_build_like_ectranss_needs_no_flags_and_its_wrappers_can_be_interposed(self):
+        self.write(
+            "CMakeLists.txt",
+            """cmake_minimum_required(VERSION 3.25)
+            project(Outside CXX Fortran)
+            foreach(package HIP hipblas hipfft rocblas rocfft)
+              find_package(${package} REQUIRED)
+              list(APPEND libraries ${${package}_LIBRARIES})
+            endforeach()
+            add_library(wrappers SHARED wrappers.cpp queue.f90)
+            set_source_files_properties(wrappers.cpp PROPERTIES COMPILE_FLAGS "-x hip ${CMAKE_HIP_FLAGS}")
+            target_link_libraries(wrappers PRIVATE ${libraries})
+            add_executable(model main.f90)
+            target_link_libraries(model wrappers)""",
+        )
+        self.write(
+            "wrappers.cpp",
+            """#include <hip/hip_runtime.h>
+            #include <hipblas.h>
+            #include <hipfft.h>
+            extern "C" void clean_gemm(int) { printf("own %d\\n", hipfftDestroy(nullptr) + hipInit(0)); }""",
+        )
+        self.write("queue.f90", "subroutine queue\nuse openacc_lib\nprint '(i0)', acc_get_hip_stream(1)\nend\n")
+        self.write(
+            "main.f90",
+            """interface; subroutine clean_gemm(id) bind(c); integer, value :: id; end; end interface
+            call clean_gemm(1)
+            call queue
+            end""",
+        )
+        self.build()
+        self.assertIn("own 0\n", run(self.work / "out/model"))
+        self.assertEqual(
+            run(self.work / "out/model", LD_PRELOAD="libsheaf.so", LD_LIBRARY_PATH=self.prefix / "lib"), "0\n"
+        )
+
     def test_cmake_finds_rocms_packages(self):
         shutil.copytree(SOURCE / "examples", self.work, dirs_exist_ok=True)
         self.write(
@@ -106,8 +194,7 @@ class Installed(unittest.TestCase):
             add_executable(in_fortran fortran/batched_asum.f90)
             target_link_libraries(in_fortran hipfort::rocblas)""",
         )
-        run("cmake", "-G", "Ninja", "-B", "out", f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=self.work)
-        run("cmake", "--build", "out", cwd=self.work)
+        self.build()
         self.assertEqual(run(self.work / "out/in_cpp"), SUMS)
         self.assertEqual(run(self.work / "out/in_fortran"), SUMS)
 

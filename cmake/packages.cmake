@@ -1,0 +1,44 @@
+# The CMake and pkg-config packages, under Sheaf's name and under ROCm's.
+include(CMakePackageConfigHelpers)
+
+install(EXPORT Sheaf NAMESPACE Sheaf:: FILE sheaf-config.cmake DESTINATION lib/cmake/sheaf)
+
+# PROVIDES lists the package's targets. LIBS are its linker flags, apart from -lsheaf.
+function(sheaf_package package version)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CFLAGS;LIBS" PROVIDES)
+  set(folder ${PROJECT_BINARY_DIR}/packages)
+  write_basic_package_version_file(${folder}/${package}-config-version.cmake VERSION ${version}
+                                   COMPATIBILITY AnyNewerVersion)
+  install(FILES ${folder}/${package}-config-version.cmake DESTINATION lib/cmake/${package})
+  configure_file(cmake/package.pc.in ${folder}/${package}.pc @ONLY)
+  install(FILES ${folder}/${package}.pc DESTINATION lib/pkgconfig)
+  if(NOT arg_PROVIDES)
+    return()
+  endif()
+  configure_file(cmake/rocm-config.cmake.in ${folder}/${package}-config.cmake @ONLY)
+  install(FILES ${folder}/${package}-config.cmake DESTINATION lib/cmake/${package})
+  # A project that builds Sheaf as a part of itself finds the packages here.
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    file(COPY ${folder}/${package}-config.cmake ${folder}/${package}-config-version.cmake
+         DESTINATION ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR})
+  endif()
+endfunction()
+
+sheaf_package(sheaf ${PROJECT_VERSION})
+sheaf_package(hip 6.2.41134 PROVIDES hip::host)
+sheaf_package(rocblas 4.2.1 PROVIDES roc::rocblas)
+sheaf_package(hipblas 2.2.0 PROVIDES roc::hipblas)
+sheaf_package(hipsparse 3.1.1 PROVIDES roc::hipsparse hip::hipsparse)
+if(SHEAF_FFT)
+  sheaf_package(hipfft 1.0.15 PROVIDES hip::hipfft LIBS -lhipfft)
+  sheaf_package(rocfft 1.0.29 PROVIDES roc::rocfft) # For builds that find it beside hipFFT, and call nothing in it.
+  set(hipfort_fft hipfort::hipfft)
+endif()
+sheaf_package(hipfort 0.4.0 PROVIDES hipfort::hip hipfort::rocblas hipfort::hipblas hipfort::hipsparse ${hipfort_fft}
+              CFLAGS "-I\${prefix}/include/hipfort/amdgcn" LIBS -lhipfort-amdgcn)
+
+install(FILES cmake/rocm-targets.cmake DESTINATION lib/cmake/sheaf)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(_sheaf_scope GLOBAL)
+  include(cmake/rocm-targets.cmake)
+endif()

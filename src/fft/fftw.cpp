@@ -1,0 +1,158 @@
+// Transforms on the CPU. FFTW computes each block of a pass, on one thread.
+#include <fftw3.h>
+#include <sheaf/sheaf.h>
+
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "core/error.hpp"
+#include "cpu/parallel.hpp"
+#include "fft/engine.hpp"
+#include "fft/passes.hpp"
+
+namespace sheaf::fft {
+namespace {
+
+template <class Real>
+struct Fftw;
+
+#define SHEAF_FFTW(Real, prefix)                                  \
+  template <>                                                     \
+  struct Fftw<Real> {                                             \
+    using Plan = prefix##plan;                                    \
+    using Complex = prefix##complex;                              \
+    static constexpr auto plan = prefix##plan_guru64_dft;         \
+    static constexpr auto plan_r2c = prefix##plan_guru64_dft_r2c; \
+    static constexpr auto plan_c2r = prefix##plan_guru64_dft_c2r; \
+    static constexpr auto execute = prefix##execute_dft;          \
+    static constexpr auto execute_r2c = prefix##execute_dft_r2c;  \
+    static constexpr auto execute_c2r = prefix##execute_dft_c2r;  \
+    static constexpr auto destroy = prefix##destroy_plan;         \
+    static constexpr auto alignment_of = prefix##alignment_of;    \
+  }
+
+SHEAF_FFTW(float, fftwf_);
+SHEAF_FFTW(double, fftw_);
+
+/// Only one thread at a time may make or destroy a plan of FFTW's.
+constinit std::mutex planner;
+
+template <class Real>
+class FftwEngine final : public Engine {
+ public:
+  FftwEngine(Streams& streams, const Shape& shape)
+      : streams_(streams), apart_(passes_of(shape, false)), in_place_(passes_of(shape, true)) {}
+
+  ~FftwEngine() override {
+    const std::scoped_lock lock(planner);
+    for (const auto& [variant, plan] : plans_) Library::destroy(plan);
+  }
+
+  std::size_t work_bytes() const override { return 0; }
+
+  void queue(const Execution& execution) override {
+    const auto job = std::make_shared<Job>(Job{std::static_pointer_cast<FftwEngine>(shared_from_this()), execution});
+    streams_.retain(execution.stream, job);
+    streams_.call(execution.stream, Job::run, job.get());
+  }
+
+ private:
+  using Library = Fftw<Real>;
+  using Plan = typename Library::Plan;
+
+  struct Job {
+    std::shared_ptr<FftwEngine> engine;
+    Execution execution;
+
+    static void run(void* address) {
+      const Job& job = *static_cast<Job*>(address);
+      job.engine->run(job.execution);
+    }
+  };
+
+  struct Block {
+    const Pass& pass;
+    Real* in;
+    Real* out;
+    Index length;
+    int sign;
+  };
+
+  static auto* complex(Real* data) { return reinterpret_cast<typename Library::Complex*>(data); }
+
+  void run(const Execution& execution) {
+    const auto start = [&](Array side) {
+      return static_cast<Real*>(side == Array::input ? execution.in : execution.out);
+    };
+    for (const Pass& pass : execution.is_in_place() ? in_place_ : apart_) {
+      const Index pieces = ceil_div(pass.cut.size, pass.block_length);
+      const Index blocks = pass.outer.size * pieces;
+      cpu::parallel_jobs(static_cast<int>(std::min<Index>(sheaf_threads(), blocks)), blocks, [&](Index block) {
+        const Index outer = block / pieces;
+        const Index first = block % pieces * pass.block_length;
+        transform({pass,
+                   start(pass.from) + (outer * pass.outer.in_step + first * pass.cut.in_step) * pass.kind.in_width(),
+                   start(pass.to) + (outer * pass.outer.out_step + first * pass.cut.out_step) * pass.kind.out_width(),
+                   std::min(pass.block_length, pass.cut.size - first), execution.sign});
+      });
+    }
+  }
+
+  void transform(const Block& block) {
+    const auto plan = plan_for(block);
+    switch (block.pass.kind.domain) {
+      case Domain::complex:
+        return Library::execute(plan, complex(block.in), complex(block.out));
+      case Domain::real_to_complex:
+        return Library::execute_r2c(plan, block.in, complex(block.out));
+      case Domain::complex_to_real:
+        return Library::execute_c2r(plan, complex(block.in), block.out);
+    }
+  }
+
+  /// A plan of FFTW's serves one direction and alignment, so each is made when it is first met.
+  Plan plan_for(const Block& block) {
+    const Variant variant{&block.pass, block.length, block.sign, Library::alignment_of(block.in),
+                          Library::alignment_of(block.out)};
+    const std::scoped_lock lock(mutex_);
+    const auto found = plans_.find(variant);
+    return found != plans_.end() ? found->second : plans_.emplace(variant, make_plan(block)).first->second;
+  }
+
+  /// Estimating neither touches the data nor depends on timings.
+  static Plan make_plan(const Block& block) {
+    const auto& [pass, in, out, length, sign] = block;
+    std::vector<fftw_iodim64> dims;
+    std::vector<fftw_iodim64> loops{{length, pass.cut.in_step, pass.cut.out_step}};
+    for (const Axis& axis : pass.transformed) dims.push_back({axis.size, axis.in_step, axis.out_step});
+    for (const Axis& axis : pass.whole) loops.push_back({axis.size, axis.in_step, axis.out_step});
+    const auto plan_with = [&](auto function, auto... arguments) {
+      const std::scoped_lock lock(planner);
+      const auto plan = function(static_cast<int>(dims.size()), dims.data(), static_cast<int>(loops.size()),
+                                 loops.data(), arguments..., FFTW_ESTIMATE);
+      require(plan != nullptr, Fault::launch_failure, "FFTW has no plan for this layout");
+      return plan;
+    };
+    if (pass.kind.domain == Domain::real_to_complex) return plan_with(Library::plan_r2c, in, complex(out));
+    if (pass.kind.domain == Domain::complex_to_real) return plan_with(Library::plan_c2r, complex(in), out);
+    return plan_with(Library::plan, complex(in), complex(out), sign);
+  }
+
+  using Variant = std::tuple<const Pass*, Index, int, int, int>;
+
+  Streams& streams_;
+  const std::vector<Pass> apart_;
+  const std::vector<Pass> in_place_;
+  std::mutex mutex_;
+  std::map<Variant, Plan> plans_;
+};
+
+}  // namespace
+
+std::shared_ptr<Engine> plan_with_fftw(const Backend& backend, const Shape& shape) {
+  if (shape.kind.is_double) return std::make_shared<FftwEngine<double>>(backend.streams, shape);
+  return std::make_shared<FftwEngine<float>>(backend.streams, shape);
+}
+
+}  // namespace sheaf::fft

@@ -1,0 +1,92 @@
+#include "fft/plan.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "runtime/context.hpp"
+
+namespace sheaf::fft {
+namespace {
+
+const Backend& backend() {
+  static const Backend& found = *runtime::sheaf_private_backend(SHEAF_INTERFACE_DIGEST);
+  return found;
+}
+
+std::shared_ptr<Engine> make_engine(const Shape& shape, [[maybe_unused]] bool owns_work_area) {
+#ifdef SHEAF_CUDA
+  if (!backend().runs_on_host) return plan_with_cufft(backend(), shape, owns_work_area);
+#endif
+  require(backend().runs_on_host, Fault::not_initialized, "this hipFFT was built without CUDA");
+  return plan_with_fftw(backend(), shape);
+}
+
+/// `size` reals, or blocks of them, `step` reals apart.
+struct Run {
+  Index size;
+  Index step;
+};
+
+/// The output as at least three nested runs, fastest first, and no more than it takes. The first is contiguous.
+std::vector<Run> output_runs(const Shape& shape, bool in_place) {
+  const Index width = shape.kind.out_width();
+  std::vector<Axis> axes = shape.axes(in_place);
+  axes.back().size = shape.row_length(width);
+  std::vector<Run> runs{{width, 1}};
+  std::ranges::reverse(axes);
+  for (const Axis& axis : axes) {
+    if (axis.out_step * width == runs.back().size * runs.back().step) {
+      runs.back().size *= axis.size;
+    } else if (axis.size > 1) {
+      runs.push_back({axis.size, axis.out_step * width});
+    }
+  }
+  while (runs.size() < 3) runs.push_back({1, runs.back().size * runs.back().step});
+  return runs;
+}
+
+/// Three runs are a batch of matrices, which the back end can scale.
+template <class Real>
+void scale_runs(const runtime::Context& context, Real* data, std::span<const Run> runs, double factor) {
+  if (runs.size() > 3) {
+    const auto [size, step] = runs.back();
+    for (Index i = 0; i < size; ++i) scale_runs(context, data + i * step, runs.first(runs.size() - 1), factor);
+    return;
+  }
+  context.run(AddTerms<Real>{.m = runs[0].size,
+                             .n = runs[1].size,
+                             .terms = 0,
+                             .packed = nullptr,
+                             .beta = Scalar<Real>::of(static_cast<Real>(factor)),
+                             .c = {strided(data, runs[2].step), runs[1].step},
+                             .count = runs[2].size});
+}
+
+}  // namespace
+
+void Plan::make(const Shape& shape) {
+  check(shape);
+  engine_ = shape.batch > 0 ? make_engine(shape, owns_work_area) : nullptr;
+  shape_ = shape;
+  scale_ = scale;
+}
+
+void Plan::execute(Kind kind, void* in, void* out, int sign) const {
+  constexpr Fault refused = Fault::launch_failure;
+  require(shape_.has_value(), refused, "the plan has not been made");
+  require(kind == shape_->kind, refused, "the plan is for another type of transform");
+  require(sign == -1 || sign == 1, refused, "direction is ", sign, ", but must be HIPFFT_FORWARD or HIPFFT_BACKWARD");
+  if (engine_ == nullptr) return;
+  require(in != nullptr && out != nullptr, refused, in == nullptr ? "idata" : "odata", " is null");
+  require(in != out || works_in_place(*shape_), refused,
+          "idata is odata, but the plan's two layouts do not have their rows in the same places");
+
+  engine_->queue({in, out, sign, stream, work_area});
+  if (scale_ == 1) return;
+  const runtime::Context context{.backend = backend(), .stream = stream};
+  const std::vector<Run> runs = output_runs(*shape_, in == out);
+  if (kind.is_double) return scale_runs(context, static_cast<double*>(out), runs, scale_);
+  scale_runs(context, static_cast<float*>(out), runs, scale_);
+}
+
+}  // namespace sheaf::fft

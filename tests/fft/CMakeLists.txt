@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+
+add_executable(sheaf-fft-tests transforms_test.cpp ../support/main.cpp)
+target_include_directories(sheaf-fft-tests PRIVATE ..)
+target_compile_options(sheaf-fft-tests PRIVATE -O1)
+target_link_libraries(sheaf-fft-tests PRIVATE hipfft GTest::gtest)
+
+add_executable(fortran-fft-test fortran_test.f90)
+target_include_directories(fortran-fft-test PRIVATE $<TARGET_PROPERTY:fortran-checks,BINARY_DIR>)
+target_link_libraries(fortran-fft-test PRIVATE fortran-checks hipfft)
+
+foreach(backend cpu cuda)
+  set(environment SHEAF_BACKEND=${backend} SHEAF_CPU_ISA=auto)
+  sheaf_test(${backend}.fft "${environment}" $<TARGET_FILE:sheaf-fft-tests>)
+  sheaf_test(${backend}.fortran.fft "${environment}" $<TARGET_FILE:fortran-fft-test>)
+endforeach()

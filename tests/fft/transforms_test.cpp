@@ -1,0 +1,380 @@
+// hipFFT against the definition of the transform, evaluated in extended precision.
+#include <hipfft/hipfft.h>
+
+#include <array>
+#include <complex>
+#include <numbers>
+#include <thread>
+
+#include "support/device.hpp"
+
+namespace sheaf::test {
+namespace {
+
+using Plan = Owned<hipfftHandle, hipfftCreate, hipfftDestroy>;
+using Exact = std::complex<long double>;
+
+enum class Domain { complex, from_real, to_real };
+
+template <class T>
+hipfftResult execute(hipfftHandle plan, Domain domain, T* in, T* out, int sign) {
+  using Complex = std::conditional_t<std::is_same_v<T, float>, hipfftComplex, hipfftDoubleComplex>;
+  auto* from = reinterpret_cast<Complex*>(in);
+  auto* to = reinterpret_cast<Complex*>(out);
+  if (domain == Domain::from_real) return pick<T>(hipfftExecR2C, hipfftExecD2Z)(plan, in, to);
+  if (domain == Domain::to_real) return pick<T>(hipfftExecC2R, hipfftExecZ2D)(plan, from, out);
+  return pick<T>(hipfftExecC2C, hipfftExecZ2Z)(plan, from, to, sign);
+}
+
+template <class T>
+hipfftType type_of(Domain domain) {
+  if (domain == Domain::from_real) return pick<T>(HIPFFT_R2C, HIPFFT_D2Z);
+  return domain == Domain::to_real ? pick<T>(HIPFFT_C2R, HIPFFT_Z2D) : pick<T>(HIPFFT_C2C, HIPFFT_Z2Z);
+}
+
+/// Transforms one packed member, a dimension at a time.
+std::vector<Exact> reference(std::vector<Exact> values, const std::vector<int>& sizes, int sign) {
+  Index step = std::ssize(values);
+  for (const int n : sizes) {
+    step /= n;
+    std::vector<Exact> roots(n);
+    for (int j = 0; j < n; ++j) roots[j] = std::polar(1.0L, sign * 2 * std::numbers::pi_v<long double> * j / n);
+    std::vector<Exact> next(values.size());
+    for (Index at = 0; at < std::ssize(values); ++at) {
+      const Index k = at / step % n;
+      for (Index j = 0; j < n; ++j) next[at] += values[at + (j - k) * step] * roots[j * k % n];
+    }
+    values = next;
+  }
+  return values;
+}
+
+/// The input or the output of a case.
+struct Side {
+  int width;  ///< Reals in an element.
+  int row;    ///< Elements in the last dimension.
+  std::vector<int> embed;
+  int stride = 1;
+  int distance = 0;
+
+  int volume() const {
+    int elements = 1;
+    for (const int extent : embed) elements *= extent;
+    return elements;
+  }
+
+  Index reals(int batch) const { return width * (Index{distance} * (batch - 1) + stride * volume()); }
+
+  /// Calls `visit(place in memory, place in a packed member)` for each element that is stored.
+  void for_each(const std::vector<int>& sizes, int member, auto visit) const {
+    Index count = 1;
+    for (const int size : sizes) count *= size;
+    for (Index packed = 0; packed < count; ++packed) {
+      if (packed % sizes.back() >= row) continue;
+      Index at = 0;
+      Index step = stride;
+      Index rest = packed;
+      for (auto axis = sizes.size(); axis-- > 0; rest /= sizes[axis], step *= embed[axis])
+        at += rest % sizes[axis] * step;
+      visit(width * (Index{member} * distance + at), packed);
+    }
+  }
+};
+
+struct Case {
+  Domain domain;
+  std::vector<int> sizes;
+  int batch;
+  bool in_place;
+  bool embedded;
+  int sign = domain == Domain::to_real ? HIPFFT_BACKWARD : HIPFFT_FORWARD;
+  double scale = 1;
+  Side in = packed(domain != Domain::from_real);
+  Side out = packed(domain != Domain::to_real);
+
+  Side packed(bool is_complex) const {
+    const int half = sizes.back() / 2 + 1;
+    Side side{is_complex ? 2 : 1, is_complex && domain != Domain::complex ? half : sizes.back(), sizes};
+    side.embed.back() = in_place && !is_complex ? 2 * half : side.row;
+    side.distance = side.volume();
+    return side;
+  }
+};
+
+/// Pads every dimension, and then spreads the elements or interleaves the members, as far as the placement allows.
+void scatter(Case& c, Random& random) {
+  const auto widen = [&](Side& side, bool strides) {
+    for (int& extent : side.embed) extent += random.integer(0, 2);
+    const bool interleaved = strides && random.coin();
+    side.stride = interleaved ? c.batch : strides ? random.integer(1, 3) : 1;
+    side.distance = interleaved ? 1 : side.stride * side.volume() + random.integer(0, 3);
+  };
+  Side& complex = c.domain == Domain::to_real ? c.in : c.out;
+  Side& other = c.domain == Domain::to_real ? c.out : c.in;
+  widen(complex, !c.in_place || c.domain == Domain::complex);
+  if (!c.in_place) return widen(other, true);
+  other = {other.width, other.row, complex.embed, complex.stride, complex.distance * 2 / other.width};
+  other.embed.back() *= 2 / other.width;
+}
+
+template <class T>
+void make(hipfftHandle plan, Case c) {
+  ok(hipfftExtPlanScaleFactor(plan, c.scale));
+  ok(hipfftMakePlanMany(plan, static_cast<int>(c.sizes.size()), c.sizes.data(),
+                        c.embedded ? c.in.embed.data() : nullptr, c.in.stride, c.in.distance,
+                        c.embedded ? c.out.embed.data() : nullptr, c.out.stride, c.out.distance, type_of<T>(c.domain),
+                        c.batch, nullptr));
+}
+
+/// Fills the input, with NaN between its elements, and returns each member's exact transform.
+template <class T>
+std::vector<std::vector<Exact>> draw(const Case& c, Random& random, std::vector<T>& input) {
+  std::vector<std::vector<Exact>> expected;
+  for (int member = 0; member < c.batch; ++member) {
+    std::vector<Exact> values(Case{Domain::complex, c.sizes, 1, false, false}.in.volume());
+    for (Exact& value : values) value = {random.real<T>(), c.domain == Domain::complex ? random.real<T>() : 0};
+    if (c.domain == Domain::to_real) values = reference(values, c.sizes, HIPFFT_FORWARD);
+    c.in.for_each(c.sizes, member, [&](Index at, Index packed) {
+      input[at] = static_cast<T>(values[packed].real());
+      if (c.in.width == 2) input[at + 1] = static_cast<T>(values[packed].imag());
+    });
+    expected.push_back(reference(values, c.sizes, c.sign));
+  }
+  return expected;
+}
+
+/// An FFT's error is bounded by a few u log n times the norm of the result. Every element here is held to that
+/// multiple of the result's largest.
+template <class T>
+void check(hipfftHandle plan, const Case& c, Random& random, int offset = 0) {
+  const Index size = std::max(c.in.reals(c.batch), c.out.reals(c.batch)) + 2;
+  std::vector<T> input(size, nan<T>);
+  const auto expected = draw(c, random, input);
+  const DeviceArray<T> in(size + offset);
+  const DeviceArray<T> apart(std::vector<T>(size, 42));
+  in.assign(input, offset);
+  ok(execute(plan, c.domain, in.get() + offset, c.in_place ? in.get() + offset : apart.get(), c.sign));
+  std::vector<T> output = c.in_place ? in.host(offset, size) : apart.host();
+
+  for (int member = 0; member < c.batch; ++member) {
+    const std::vector<Exact>& exact = expected[member];
+    long double largest = 0;
+    for (const Exact& value : exact) largest = std::max(largest, std::abs(value));
+    const long double bound = 2 * std::numeric_limits<T>::epsilon() * std::log2(2 * exact.size()) * largest;
+    c.out.for_each(c.sizes, member, [&](Index at, Index packed) {
+      const Exact found(output[at], c.out.width == 2 ? output[at + 1] : 0);
+      if (!(std::abs(found / static_cast<long double>(c.scale) - exact[packed]) <= bound)) {
+        throw std::runtime_error("element " + std::to_string(packed) + " of member " + std::to_string(member));
+      }
+      std::fill_n(&output[at], c.out.width, 42);
+    });
+  }
+  if (!c.in_place) {
+    EXPECT_EQ(std::ranges::count(output, 42), size) << "something was written between the elements";
+  }
+}
+
+template <class T>
+class Transforms : public testing::Test {};
+TYPED_TEST_SUITE(Transforms, Reals, );
+
+TYPED_TEST(Transforms, OfEveryRankLayoutAndPlacement) {
+  Random random;
+  for (int trial = 0; trial < 240; ++trial) {
+    std::vector<int> sizes(1 + trial / 12 % 3);
+    for (int& size : sizes) size = sizes.size() == 1 ? random.among({1, 2, 7, 20, 64, 212}) : random.integer(1, 9);
+    Case c{static_cast<Domain>(trial % 3), sizes, random.integer(1, 4), trial / 3 % 2 == 1, trial / 6 % 2 == 1};
+    if (c.domain == Domain::complex && random.coin()) c.sign = HIPFFT_BACKWARD;
+    if (random.coin()) c.scale = -0.125;
+    if (c.embedded) scatter(c, random);
+    SCOPED_TRACE(testing::Message() << "trial " << trial << ", sizes " << testing::PrintToString(sizes));
+    const Plan plan;
+    make<TypeParam>(plan, c);
+    EXPECT_NO_THROW(check<TypeParam>(plan, c, random));
+  }
+}
+
+TYPED_TEST(Transforms, OfMembersThatThreadsShare) {
+  Random random;
+  for (int trial = 0; trial < 6; ++trial) {
+    const bool flat = (trial % 2 == 0) == std::is_same_v<TypeParam, float>;
+    const std::vector sizes = flat ? std::vector{150, 221} : std::vector{37, 30, 32};
+    Case c{static_cast<Domain>(trial % 3), sizes, flat ? 1 : 2, trial >= 3, random.coin()};
+    if (c.embedded) scatter(c, random);
+    SCOPED_TRACE(trial);
+    const Plan plan;
+    make<TypeParam>(plan, c);
+    EXPECT_NO_THROW(check<TypeParam>(plan, c, random));
+  }
+}
+
+TYPED_TEST(Transforms, OnePlanServesBothPlacementsAnyAlignmentAndManyBlocks) {
+  Random random;
+  for (const Domain domain : {Domain::complex, Domain::from_real, Domain::to_real}) {
+    const Plan plan;
+    make<TypeParam>(plan, {domain, {32}, 601, false, false});
+    for (const int offset : {0, 2, on_cpu() ? 1 : 6}) {
+      for (const bool in_place : {false, true})
+        check<TypeParam>(plan, {domain, {32}, 601, in_place, false}, random, offset);
+    }
+  }
+}
+
+TEST(Executions, IgnoreTheFirstEmbedEntry) {
+  Random random;
+  for (const Domain domain : {Domain::from_real, Domain::to_real}) {
+    Case c{domain, {148}, 5, false, true};
+    c.in.distance = 152 / c.in.width;
+    c.out.distance = 152 / c.out.width;
+    Case told = c;
+    told.in.embed = told.out.embed = {1};
+    const Plan plan;
+    make<float>(plan, told);
+    check<float>(plan, c, random);
+  }
+}
+
+TEST(Executions, TheShortFormsListSizesSlowestFirst) {
+  Random random;
+  std::array<hipfftHandle, 4> plans{};
+  std::array<long long, 2> wide{3, 8};
+  std::size_t bytes = 0;
+  ok(hipfftPlan1d(plans.data(), 8, HIPFFT_D2Z, 3));
+  ok(hipfftPlan2d(&plans[1], 3, 8, HIPFFT_D2Z));
+  ok(hipfftPlan3d(&plans[2], 2, 3, 8, HIPFFT_D2Z));
+  ok(hipfftCreate(&plans[3]));
+  ok(hipfftMakePlanMany64(plans[3], 2, wide.data(), nullptr, 0, 0, nullptr, 0, 0, HIPFFT_D2Z, 2, &bytes));
+  check<double>(plans[0], {Domain::from_real, {8}, 3, false, false}, random);
+  check<double>(plans[1], {Domain::from_real, {3, 8}, 1, false, false}, random);
+  check<double>(plans[2], {Domain::from_real, {2, 3, 8}, 1, true, false}, random);
+  check<double>(plans[3], {Domain::from_real, {3, 8}, 2, false, false}, random);
+  for (hipfftHandle plan : plans) ok(hipfftDestroy(plan));
+}
+
+TEST(Executions, UseTheCallersWorkAreaOrFindOne) {
+  Random random;
+  const Case c{Domain::complex, {1031}, 2, false, false};
+  for (const int allocates : {0, 1}) {
+    const Plan plan;
+    std::array<std::size_t, 4> bytes{1, 2, 3, 4};
+    ok(hipfftSetAutoAllocation(plan, allocates));
+    ok(hipfftEstimate1d(1031, HIPFFT_Z2Z, 2, bytes.data()));
+    ok(hipfftGetSize1d(plan, 1031, HIPFFT_Z2Z, 2, &bytes[1]));
+    ok(hipfftMakePlan1d(plan, 1031, HIPFFT_Z2Z, 2, &bytes[2]));
+    ok(hipfftGetSize(plan, &bytes[3]));
+    EXPECT_EQ(std::ranges::count(bytes, bytes[0]), 4);
+    check<double>(plan, c, random);
+    const DeviceArray<char> area(static_cast<Index>(bytes[0]));
+    ok(hipfftSetWorkArea(plan, area.get()));
+    check<double>(plan, c, random);
+  }
+}
+
+TEST(Executions, AGraphOutlivesThePlanAndItsStream) {
+  constexpr int n = 1031;
+  const DeviceArray<double> in(n);
+  const DeviceArray<double> out(std::vector<double>(n + 1));
+  std::unique_ptr<Replay> replay;
+  {
+    const Stream stream;
+    const Plan plan;
+    ok(hipfftExtPlanScaleFactor(plan, 2));
+    ok(hipfftSetStream(plan, stream));
+    ok(hipfftMakePlan1d(plan, n, HIPFFT_D2Z, 1, nullptr));
+    replay = std::make_unique<Replay>(stream, [&] {
+      EXPECT_EQ(hipfftMakePlan1d(Plan(), n, HIPFFT_D2Z, 1, nullptr), on_cpu() ? HIPFFT_SUCCESS : HIPFFT_SETUP_FAILED);
+      ok(execute(plan, Domain::from_real, in.get(), out.get(), 0));
+    });
+  }
+  EXPECT_EQ(out.host()[0], 0);
+  for (const double value : {1, 3}) {
+    in.assign(std::vector<double>(n, value));
+    (*replay)();
+    EXPECT_NEAR(out.host()[0], 2 * n * value, 1e-10);
+  }
+}
+
+TEST(Executions, ThreadsPlanAndExecuteAtOnce) {
+  const Case common{Domain::complex, {16}, 3, false, false};
+  const Plan shared;
+  make<float>(shared, common);
+  std::array<std::jthread, 4> threads;
+  for (int thread = 0; thread < 4; ++thread) {
+    threads[thread] = std::jthread([&, thread] {
+      Random random(thread);
+      for (int n = 20 + thread; n < 60; n += 4) {
+        const Case c{Domain::from_real, {n}, 2, false, false};
+        const Plan own;
+        make<float>(own, c);
+        EXPECT_NO_THROW(check<float>(own, c, random));
+        EXPECT_NO_THROW(check<float>(shared, common, random));
+      }
+    });
+  }
+}
+
+TEST(Plans, BadShapesAreStatusesInRocmsOrder) {
+  const auto unknown = static_cast<hipfftType>(1);
+  const Plan plan;
+  EXPECT_EQ(hipfftMakePlan1d(plan, -1, unknown, 1, nullptr), HIPFFT_INVALID_SIZE);
+  EXPECT_EQ(hipfftMakePlan1d(plan, 4, unknown, -1, nullptr), HIPFFT_INVALID_SIZE);
+  EXPECT_EQ(hipfftMakePlan2d(plan, 4, 4, unknown, nullptr), HIPFFT_NOT_IMPLEMENTED);
+  EXPECT_EQ(hipfftMakePlan3d(plan, 4, 0, 4, HIPFFT_C2C, nullptr), HIPFFT_INVALID_SIZE);
+  EXPECT_EQ(hipfftMakePlan3d(plan, 1 << 30, 1 << 30, 1 << 30, HIPFFT_C2C, nullptr), HIPFFT_INVALID_SIZE);
+
+  std::array n{4, 4, 4, 4};
+  std::array negative{4, -4};
+  std::array narrow{4, 3};
+  const auto many = [&](int rank, int* sizes, int* in, int stride, int* out, hipfftType type, int batch) {
+    return hipfftMakePlanMany(plan, rank, sizes, in, stride, 16, out, 1, 16, type, batch, nullptr);
+  };
+  EXPECT_EQ(many(-1, n.data(), nullptr, 1, nullptr, unknown, 1), HIPFFT_NOT_IMPLEMENTED);
+  EXPECT_EQ(many(2, n.data(), n.data(), 1, nullptr, HIPFFT_C2C, -1), HIPFFT_INVALID_VALUE);
+  EXPECT_EQ(many(4, n.data(), nullptr, 1, nullptr, HIPFFT_C2C, 1), HIPFFT_INVALID_VALUE);
+  EXPECT_EQ(many(2, nullptr, nullptr, 1, nullptr, HIPFFT_C2C, 1), HIPFFT_INVALID_VALUE);
+  EXPECT_EQ(many(2, negative.data(), nullptr, 1, nullptr, HIPFFT_C2C, 1), HIPFFT_INVALID_VALUE);
+  EXPECT_EQ(many(2, n.data(), negative.data(), -1, n.data(), HIPFFT_C2C, 1), HIPFFT_INVALID_VALUE);
+  EXPECT_EQ(many(2, n.data(), n.data(), 0, n.data(), HIPFFT_C2C, 1), HIPFFT_INVALID_VALUE);
+  EXPECT_EQ(many(2, n.data(), negative.data(), 1, n.data(), HIPFFT_C2C, 1), HIPFFT_INVALID_SIZE);
+  EXPECT_EQ(many(2, n.data(), nullptr, 1, nullptr, HIPFFT_C2C, -1), HIPFFT_INVALID_SIZE);
+  EXPECT_EQ(many(2, n.data(), narrow.data(), 1, n.data(), HIPFFT_C2C, 1), HIPFFT_INVALID_SIZE);
+  EXPECT_EQ(last_error(), "hipfftMakePlanMany: inembed[1] is 3, but that dimension has 4 elements");
+
+  hipfftHandle failed = nullptr;
+  EXPECT_EQ(hipfftPlan1d(&failed, -1, HIPFFT_C2C, 1), HIPFFT_INVALID_SIZE);
+  EXPECT_NE(failed, nullptr);
+  ok(hipfftDestroy(failed));
+  ok(hipfftDestroy(nullptr));
+  EXPECT_EQ(hipfftSetStream(nullptr, nullptr), HIPFFT_INVALID_PLAN);
+  EXPECT_EQ(hipfftExtPlanScaleFactor(plan, infinity<double>), HIPFFT_INVALID_VALUE);
+}
+
+TEST(Plans, RefuseAnExecutionThatDoesNotSuitThem) {
+  const Plan plan;
+  const DeviceArray<float> data(std::vector<float>(32, 1));
+  float* x = data.get();
+  int n = 4;
+  EXPECT_EQ(execute(plan, Domain::complex, x, x, HIPFFT_FORWARD), HIPFFT_EXEC_FAILED);
+  ok(hipfftMakePlan1d(plan, n, HIPFFT_C2C, 1, nullptr));
+  EXPECT_EQ(execute(plan, Domain::complex, x, x, 0), HIPFFT_EXEC_FAILED);
+  EXPECT_EQ(execute<float>(plan, Domain::complex, x, nullptr, HIPFFT_FORWARD), HIPFFT_EXEC_FAILED);
+  EXPECT_EQ(execute(plan, Domain::to_real, x, x, 0), HIPFFT_EXEC_FAILED);
+  ok(hipfftMakePlanMany(plan, 1, &n, &n, 1, 4, &n, 1, 3, HIPFFT_R2C, 2, nullptr));
+  EXPECT_EQ(execute(plan, Domain::from_real, x, x, 0), HIPFFT_EXEC_FAILED);
+  ok(hipfftMakePlan1d(plan, n, HIPFFT_C2C, 0, nullptr));
+  ok(execute(plan, Domain::complex, x, x, HIPFFT_FORWARD));
+  EXPECT_EQ(data.host(), std::vector<float>(32, 1));
+}
+
+TEST(Plans, TellRocfftsVersion) {
+  int version = 0;
+  int patch = 0;
+  ok(hipfftGetVersion(&version));
+  ok(hipfftGetProperty(HIPFFT_PATCH_LEVEL, &patch));
+  EXPECT_EQ(version, 10029);
+  EXPECT_EQ(patch, 29);
+  EXPECT_EQ(hipfftGetProperty(static_cast<hipfftLibraryPropertyType>(3), &patch), HIPFFT_INVALID_TYPE);
+}
+
+}  // namespace
+}  // namespace sheaf::test
