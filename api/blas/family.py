@@ -95,9 +95,10 @@ class Family:
             params.append(replace(value, name=names[value.name], members=members, stride_of=renamed(value.stride_of)))
             words.append(f"Word({params[-1].name})" if "*" in value.ctype else params[-1].name)
 
+        routine = f"catalogue::{name}, abi::run_{self.stem(spelling.precision)}"
         body = (
             f"Word words[] = {{{', '.join(words)}}};",
-            f"return abi::call_{spelling.library}(catalogue::{name}, abi::run_{self.stem(spelling.precision)}, handle, words);",
+            f"return abi::call_{spelling.library}({routine}, handle, words);",
         )
         function = Function(name, self.title, tuple(params), body, spelling.pick("rocblas_status", "hipblasStatus_t"))
         if spelling.wide or spelling.v2:

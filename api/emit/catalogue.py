@@ -142,5 +142,6 @@ def _calls() -> Iterator[str]:
             if isinstance(value, Param):
                 arguments.append(HIPBLAS_VALUES.get(value.ctype, f"({value.ctype}){{}}").format(f"w[{index}]"))
         name = family.function_name(spelling)
-        yield f"  {{catalogue::{name}, [](void* handle, const Word* w) -> int {{ return ::{name}({', '.join(arguments)}); }}}},"
+        body = f"return ::{name}({', '.join(arguments)});"
+        yield f"  {{catalogue::{name}, [](void* handle, const Word* w) -> int {{ {body} }}}},"
     yield from ("};", "std::span<const Function> functions() { return all; }")

@@ -25,10 +25,9 @@ def transfers(function: Function) -> Iterator[Procedure]:
         if "lda" in names:
             dummies = {name: each for name, each in dummies.items() if name not in ("lda", "ldb")}
             dummies |= dict.fromkeys(arrays, f"{ftype}, target, dimension(:,:)")
-            actuals |= {
-                f"ld{name.lower()}": f"leading_dimension(c_loc({name}), c_loc({name}(1, min(2, size({name}, 2)))), size({name}, 1), {size})"
-                for name in arrays
-            }
+            for name in arrays:
+                columns = f"c_loc({name}), c_loc({name}(1, min(2, size({name}, 2))))"
+                actuals[f"ld{name.lower()}"] = f"leading_dimension({columns}, size({name}, 1), {size})"
             body = (
                 "status = 0",
                 "if (rows == 0 .or. cols == 0) return",

@@ -125,6 +125,10 @@ def _stride(param: Param) -> str:
     return f"member_stride({param.name}, {param.members.rank}, {_packed_size(param)})"
 
 
+def _member_list(param: Param, count: str) -> str:
+    return f"member_list(c_loc({param.name}), {_stride(param)}, storage_size({param.name}), {count})"
+
+
 def _batched_call(function: Function, batches: list[Param], actuals: dict[str, str], bad_size: str) -> list[str]:
     """Passes the data of a batch to the strided twin or, where that cannot take it, as lists of pointers."""
     count = next(param.name for param in function.params if param.name in ("batch_count", "batchCount"))
@@ -151,10 +155,7 @@ def _batched_call(function: Function, batches: list[Param], actuals: dict[str, s
     return [
         *(f"{POINTER}, pointer :: {name}(:)" for name in lists.values()),
         *checks,
-        *(
-            f"{lists[each.name]} => member_list(c_loc({each.name}), {_stride(each)}, storage_size({each.name}), {count})"
-            for each in batches
-        ),
+        *(f"{lists[each.name]} => {_member_list(each, count)}" for each in batches),
         _call(function, actuals | {name: f"{listed}(1)" for name, listed in lists.items()}),
         *(f"call release_list(handle, {name})" for name in lists.values()),
     ]

@@ -48,8 +48,8 @@ def grouped(prefix: str, real: str) -> Function:
         const {real}* alpha_array, const {real}* const* Aarray, const int* lda_array, const {real}* const* Barray,
         const int* ldb_array, const {real}* beta_array, {real}* const* Carray, const int* ldc_array, int group_count,
         const int* group_size)""",
-        f"abi::gemm_grouped<{real}>(handle, {{transa_array, transb_array, m_array, n_array, k_array, alpha_array, Aarray,"
-        " lda_array, Barray, ldb_array, beta_array, Carray, ldc_array, group_count, group_size})",
+        f"abi::gemm_grouped<{real}>(handle, {{transa_array, transb_array, m_array, n_array, k_array, alpha_array,"
+        " Aarray, lda_array, Barray, ldb_array, beta_array, Carray, ldc_array, group_count, group_size})",
         family="grouped gemm",
     )
 

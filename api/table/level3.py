@@ -1,6 +1,6 @@
 """Level 3."""
 
-from api.blas.arguments import ALPHA, BETA, COUNT, DIAG, SIDE, TRANS, TRANS_A, TRANS_B, UPLO, K, M, N, Scalar
+from api.blas.arguments import ALPHA, BETA, COUNT, DIAG, SIDE, TRANS, TRANS_A, TRANS_B, UPLO, Argument, K, M, N, Scalar
 from api.blas.arrays import matrix, triangle, vector
 from api.blas.family import Family
 
@@ -34,7 +34,7 @@ def rank_k(name: str, precisions: str, kind: str) -> Family:
         f"update_rank_k<T>(context, {{blas::RankK<T>::{kind}, {structure(name)}, uplo, {op.name}, n, k, alpha, A,"
         f" {names[-1]}, beta, C, count}})"
     )
-    arguments = (UPLO, op, N, K, alpha, *inputs, beta, triangle("C").written("beta"), COUNT)
+    arguments: tuple[Argument, ...] = (UPLO, op, N, K, alpha, *inputs, beta, triangle("C").written("beta"), COUNT)
     return Family(name, precisions, arguments, call, f"{1 + (kind == 'two_terms')} * n * n * k")
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from api.blas.arguments import COUNT, TRANS, Datatype, M, N, Scalar, Setting
+from api.blas.arguments import COUNT, TRANS, Argument, Datatype, M, N, Scalar, Setting
 from api.blas.arrays import Array, matrix, results, vector
 from api.blas.family import BOTH, Family
 from api.blas.spelling import Form
@@ -35,7 +35,16 @@ def dot(name: str, conjugates: str) -> Family:
 
 A_EX, B_EX, C_EX = (typed(each).in_hipblas(list="*") for each in (GEMM_A, GEMM_B, C.times("beta")))
 D_EX = typed(matrix("D", "m", "n").output(may_be="C")).in_hipblas(alias="")
-PRODUCT_ARGUMENTS = (*GEMM_SHAPE, ALPHA, A_EX, B_EX, BETA, C_EX.in_hipblas(mutable=""), D_EX, COUNT)
+PRODUCT_ARGUMENTS: tuple[Argument, ...] = (
+    *GEMM_SHAPE,
+    ALPHA,
+    A_EX,
+    B_EX,
+    BETA,
+    C_EX.in_hipblas(mutable=""),
+    D_EX,
+    COUNT,
+)
 
 FAMILIES = (
     level1(

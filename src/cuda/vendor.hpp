@@ -6,10 +6,10 @@
 #include "core/error.hpp"
 
 /// The function of that name in a VendorLibrary, with the type that the vendor's header gives it.
-#define SHEAF_VENDOR(library, function)                                                       \
-  ([] {                                                                                       \
-    static const auto found = reinterpret_cast<decltype(&function)>(library.find(#function)); \
-    return found;                                                                             \
+#define SHEAF_VENDOR(library, function)                                                           \
+  ([] {                                                                                           \
+    static const auto found = reinterpret_cast<decltype(&(function))>((library).find(#function)); \
+    return found;                                                                                 \
   }())
 
 namespace sheaf::cuda {

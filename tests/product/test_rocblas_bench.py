@@ -102,8 +102,8 @@ class Logs(unittest.TestCase):
         run(BENCH, *line.split(), ROCBLAS_LAYER=4, ROCBLAS_LOG_PROFILE_PATH=self.log)
         self.assertEqual(
             self.log.read_text(),
-            "- { rocblas_function: \"rocblas_sgemm\", atomics_mode: atomics_allowed, transA: 'N', transB: 'T', M: 4, N: 5,"
-            " K: 6, alpha: 1.0, lda: 4, ldb: 5, beta: 2.0, ldc: 4, call_count: 12 }\n",
+            "- { rocblas_function: \"rocblas_sgemm\", atomics_mode: atomics_allowed, transA: 'N', transB: 'T',"
+            " M: 4, N: 5, K: 6, alpha: 1.0, lda: 4, ldb: 5, beta: 2.0, ldc: 4, call_count: 12 }\n",
         )
 
     def test_a_log_as_people_save_it(self):
