@@ -23,7 +23,7 @@ struct Bins {
   int* memory;
   Index rows;
 
-  static Index ints_for(Index rows) { return counters + bin_count * rows; }
+  static constexpr Index ints_for(Index rows) { return counters + bin_count * rows; }
 
   SHEAF_PORTABLE int* rows_of(int bin) const { return memory + counters + bin * rows; }
   RowList list(Bin bin) const { return {rows_of(bin), memory + bin}; }

@@ -119,7 +119,7 @@ static __global__ void __launch_bounds__(row_threads)
       [&](int row) {
         int count = 0;
         RowScan(scan).InclusiveSum(mine, mine, count);
-        if (threadIdx.x == 0) problem.row_starts[row] = count;
+        if (threadIdx.x == 0) problem.row_starts.counts().set(row, count);
         total += count;
         mine = 0;
       });
@@ -157,8 +157,9 @@ __global__ void __launch_bounds__(row_threads)
 
   const auto fill_window = [&](int row, int low, int /*found*/) {
     const int size = rank_words();
-    if (size == 0 || size > problem.row_starts[row + 1] - problem.row_starts[row] - written) return;
-    const int start = problem.row_starts[row] - problem.base + written;
+    const Index start = problem.row_starts[row] + written;
+    if (size == 0 || size > problem.row_starts[row + 1] - start) return;
+    const Indices columns = problem.column_indices.from(start);
     written += size;
     T* const values = problem.values + start;
     T* const sums = size <= shared_sum_bytes / int{sizeof(T)} ? shared_sums : values;
@@ -167,7 +168,7 @@ __global__ void __launch_bounds__(row_threads)
       const int offset = term.column - low;
       const bool inside = term.column >= low && offset / 32 < words;
       const int rank = inside ? ranks[offset / 32] + __popc(bitmap[offset / 32] & ((1U << offset % 32) - 1)) : -1;
-      if (inside) problem.column_indices[start + rank] = term.column + problem.base;
+      if (inside) columns.set(rank, term.column);
       adder.add(term.column, term.value, sums, rank);
     });
     if (sums != values) {

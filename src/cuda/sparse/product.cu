@@ -1,10 +1,9 @@
-// The two stages of a sparse product. Each bins the rows and runs one kernel for each bin. The only workspace is the
+// The stages of a sparse product. Each bins the rows and runs one kernel for each bin. The only workspace is the
 // bins' lists: five integers for each row.
 #include <algorithm>
-#include <cub/device/device_scan.cuh>
 
-#include "cuda/sparse/block_rows.cuh"
 #include "cuda/sparse/kernels.hpp"
+#include "cuda/sparse/known_rows.cuh"
 
 namespace sheaf::cuda {
 namespace {
@@ -28,7 +27,7 @@ struct BinForCounting {
 
   __device__ int operator()(Index row, Index products) const {
     if (row == 0) *problem.total = 0;
-    problem.row_starts[row] = static_cast<int>(min(products, most_warp_products));
+    problem.row_starts.counts().set(row, min(products, most_warp_products));
     if (products == 0) return bin_count;
     if (fits_registers(problem.a, row, products)) return in_registers;
     if (products <= small_slots * 3 / 4) return small_table;
@@ -39,15 +38,29 @@ struct BinForCounting {
 
 struct BinForFilling {
   CsrPattern a;
-  const int* row_starts;
+  Indices row_starts;
 
   __device__ int operator()(Index row, Index products) const {
-    const int entries = row_starts[row + 1] - row_starts[row];
+    const Index entries = row_starts[row + 1] - row_starts[row];
     if (entries <= 0) return bin_count;
     if (fits_registers(a, row, products)) return in_registers;
     if (products > most_warp_products || entries > LargeTable<float>::entries) return in_bitmap;
     if (entries > MediumTable<float>::entries) return large_table;
     return entries > SmallTable<float>::entries ? medium_table : small_table;
+  }
+};
+
+constexpr int small_known_row = 128;
+constexpr int large_known_row = 512;
+
+struct BinForRefilling {
+  Indices row_starts;
+
+  __device__ int operator()(Index row, Index products) const {
+    const Index entries = row_starts[row + 1] - row_starts[row];
+    if (entries <= 0) return bin_count;
+    if (products >= most_warp_products || entries > large_known_row) return in_bitmap;
+    return entries > small_known_row ? large_table : small_table;
   }
 };
 
@@ -74,18 +87,6 @@ void fill_bin(const FillProduct<T>& problem, RowList list, Stream stream) {
 
 int window_words(const CsrPattern& b) { return static_cast<int>(std::min(most_window_words, ceil_div(b.columns, 32))); }
 
-/// Turns counts into row starts. The arithmetic is unsigned, since the total may overflow.
-void scan_counts(const CountProduct& problem, Stream stream) {
-  auto* counts = reinterpret_cast<unsigned*>(problem.row_starts);
-  std::size_t bytes = 0;
-  const auto scan = [&](void* storage) {
-    check(cub::DeviceScan::ExclusiveScan(storage, bytes, counts, counts, ::cuda::std::plus<unsigned>{},
-                                         static_cast<unsigned>(problem.base), problem.a.rows + 1, native(stream)));
-  };
-  scan(nullptr);
-  scan(scratch<std::byte>(stream, static_cast<Index>(bytes)).data());
-}
-
 }  // namespace
 
 void run(const CountProduct& problem, Stream stream) {
@@ -102,7 +103,7 @@ void run(const CountProduct& problem, Stream stream) {
   launch(count_by_warps<small_slots>, by_warps(small_slots * sizeof(int), rows, stream), problem,
          bins.list(small_table));
   launch(count_by_warps<0>, by_warps(0, rows, stream), problem, bins.list(in_registers));
-  scan_counts(problem, stream);
+  run(ScanCounts{rows, problem.row_starts}, stream);
 }
 
 template <class T>
@@ -122,9 +123,24 @@ void run(const FillProduct<T>& problem, Stream stream) {
   launch(fill_in_registers<T>, by_warps(0, rows, stream), problem, bins.list(in_registers));
 }
 
-template void run(const FillProduct<float>&, Stream);
-template void run(const FillProduct<double>&, Stream);
-template void run(const FillProduct<Complex<float>>&, Stream);
-template void run(const FillProduct<Complex<double>>&, Stream);
+template <class T>
+void run(const RefillProduct<T>& problem, Stream stream) {
+  static_assert(Bins::ints_for(0) <= refill_workspace(0) && Bins::ints_for(1000) <= refill_workspace(1000));
+  const FillProduct<T>& product = problem.product;
+  const Index rows = product.a.pattern.rows;
+  const Bins bins{problem.workspace, rows};
+  sort_into_bins(product.a.pattern, product.b.pattern, bins, BinForRefilling{product.row_starts}, stream);
+
+  const int words = product.b.pattern.columns <= 32 * most_window_words ? window_words(product.b.pattern) : 0;
+  launch(refill_by_blocks<T>, resident(1, row_threads, shared_sum_bytes + 2 * words * sizeof(int), rows, stream),
+         problem, bins.list(in_bitmap), bins.cursor(), words);
+  launch(refill_by_warps<T, large_known_row>, by_warps(sizeof(KnownRow<T, large_known_row>), rows, stream), problem,
+         bins.list(large_table));
+  launch(refill_by_warps<T, small_known_row>, by_warps(sizeof(KnownRow<T, small_known_row>), rows, stream), problem,
+         bins.list(small_table));
+}
+
+SHEAF_SPARSE_RUNS(FillProduct);
+SHEAF_SPARSE_RUNS(RefillProduct);
 
 }  // namespace sheaf::cuda

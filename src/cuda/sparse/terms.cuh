@@ -143,6 +143,17 @@ class Runs {
   unsigned starts_;
 };
 
+/// Adds each lane's term to its `sum`, one run at a time.
+template <class Term, class T>
+__device__ void add_by_runs(const Term& term, T& sum) {
+  const Runs runs(term.column);
+  const int turn = term.column >= 0 ? runs.mine() : -1;
+  for (int run = 0; run <= runs.last(); ++run) {
+    __syncwarp();
+    if (run == turn) sum += term.value;
+  }
+}
+
 /// The lanes of a warp that hold the same key. A negative key means none.
 class Peers {
  public:

@@ -26,6 +26,7 @@ template <int Slots>
 __global__ void __launch_bounds__(row_warps* warp_size) count_by_warps(CountProduct problem, RowList list) {
   extern __shared__ int4 shared_memory[];
   const Columns terms{problem.a, problem.b};
+  const Indices counts = problem.row_starts.counts();
   Index total = 0;
   for_rows_by_warp(list, [&](int row) {
     int count = 0;
@@ -33,12 +34,12 @@ __global__ void __launch_bounds__(row_warps* warp_size) count_by_warps(CountProd
       for_terms_by_warp<1>(terms, row, [&](auto term) { count = Peers(term.column).is_leader(); });
     } else {
       ColumnTable table(reinterpret_cast<int*>(shared_memory) + warp_index() * Slots,
-                        min(Slots, next_power_of_two(3 * problem.row_starts[row] + warp_size)));
+                        min(Slots, next_power_of_two(3 * static_cast<int>(counts[row]) + warp_size)));
       for_terms_by_warp<4>(terms, row,
                            [&](auto term) { count += term.column >= 0 && table.insert(term.column).is_new; });
     }
     count = __reduce_add_sync(whole_warp, count);
-    if (lane_index() == 0) problem.row_starts[row] = count;
+    if (lane_index() == 0) counts.set(row, count);
     total += count;
   });
   if (lane_index() == 0) add_to_total(problem.total, total);
@@ -47,8 +48,8 @@ __global__ void __launch_bounds__(row_warps* warp_size) count_by_warps(CountProd
 template <class T>
 __global__ void __launch_bounds__(row_warps* warp_size) fill_in_registers(FillProduct<T> problem, RowList list) {
   for_rows_by_warp(list, [&](int row) {
-    const int start = problem.row_starts[row] - problem.base;
-    const int size = problem.row_starts[row + 1] - problem.row_starts[row];
+    const Index start = problem.row_starts[row];
+    const auto size = static_cast<int>(problem.row_starts[row + 1] - start);
     for_terms_by_warp<1>(Products<T>(problem), row, [&](auto term) {
       const Peers peers(term.column);
       const T sum = peers.sum(term.value);
@@ -57,7 +58,7 @@ __global__ void __launch_bounds__(row_warps* warp_size) fill_in_registers(FillPr
 #pragma unroll
       for (int lane = 0; lane < warp_size; ++lane) rank += from_lane(key, lane) < key;
       if (peers.is_leader() && rank < size) {
-        problem.column_indices[start + rank] = term.column + problem.base;
+        problem.column_indices.set(start + rank, term.column);
         problem.values[start + rank] = sum;
       }
     });
@@ -81,27 +82,21 @@ __global__ void __launch_bounds__(row_warps* warp_size) fill_by_table(FillProduc
   extern __shared__ int4 shared_memory[];
   Table& mine = reinterpret_cast<Table*>(shared_memory)[warp_index()];
   for_rows_by_warp(list, [&](int row) {
-    const int start = problem.row_starts[row] - problem.base;
-    const int size = problem.row_starts[row + 1] - problem.row_starts[row];
+    const Index start = problem.row_starts[row];
+    const auto size = static_cast<int>(problem.row_starts[row + 1] - start);
     const int slots = min(Table::slots, next_power_of_two(3 * size + warp_size));
     ColumnTable table(mine.keys, slots);
     for (int slot = lane_index(); slot < slots; slot += warp_size) mine.sums[slot] = T{};
 
     for_terms_by_warp<4>(Products<T>(problem), row, [&](auto term) {
-      const int slot = term.column >= 0 ? table.insert(term.column).slot : 0;
-      const Runs runs(term.column);
-      const int turn = term.column >= 0 ? runs.mine() : -1;
-      for (int run = 0; run <= runs.last(); ++run) {
-        __syncwarp();
-        if (run == turn) mine.sums[slot] += term.value;
-      }
+      add_by_runs(term, mine.sums[term.column >= 0 ? table.insert(term.column).slot : 0]);
     });
     __syncwarp();
 
     const int found = table.list(mine.columns, size);
     sort_by_warp<Table::sorted_per_lane>(mine.columns, found);
     for (int i = lane_index(); i < found; i += warp_size) {
-      problem.column_indices[start + i] = mine.columns[i] + problem.base;
+      problem.column_indices.set(start + i, mine.columns[i]);
       problem.values[start + i] = mine.sums[table.insert(mine.columns[i]).slot];
     }
   });

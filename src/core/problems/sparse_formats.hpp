@@ -1,0 +1,117 @@
+// The steps of which conversions and sorts are made.
+#pragma once
+
+#include "core/csr.hpp"
+#include "core/scalar.hpp"
+#include "core/views.hpp"
+
+namespace sheaf {
+
+/// out[i] = i step.
+struct Sequence {
+  Index n;
+  Index step;
+  Indices out;
+
+  Extents extents() const { return {n, 1, 1}; }
+};
+
+/// out[i] = in[i], or in[origins[i]].
+struct CopyIndices {
+  Index n;
+  Indices in;
+  Indices out;
+  const int* origins = nullptr;
+
+  Extents extents() const { return {n, 1, 1}; }
+};
+
+/// The row of each entry.
+struct ExpandRows {
+  static constexpr bool shares_lines = true;
+
+  Index rows;
+  Index entries;
+  Indices row_starts;
+  Indices out;
+
+  Index lines() const { return rows; }
+  Index work() const { return entries; }
+};
+
+/// The inverse of ExpandRows. There may be no entries.
+struct FindStarts {
+  Index rows;
+  Index entries;
+  Indices sorted_rows;
+  Indices row_starts;
+
+  Extents extents() const { return {rows + 1, 1, 1}; }
+};
+
+/// Turns the lengths of the rows, which are in `row_starts.counts()`, into their starts.
+struct ScanCounts {
+  Index rows;
+  Indices row_starts;
+};
+
+/// A stable sort of the positions 0 to n - 1 by their keys, which less `base` are below `limit`.
+struct SortByKey {
+  Index n;
+  const int* keys;
+  int base;
+  Index limit;
+  int* order;
+  int* starts;  ///< Null, or where each key's positions start in `order`, and then n.
+};
+
+/// The rows of a dense matrix or, if there are row starts, of a CSR matrix, without the values that are no larger
+/// than a tolerance. NaN is kept.
+template <class T>
+struct KeptValues {
+  Index rows;
+  Index columns;  ///< For CSR, a guess at a row's length.
+  Matrix<const T> values;
+  Indices row_starts{};
+  Indices column_indices{};
+  Real<T> tolerance = 0;
+};
+
+template <class T>
+struct CountKept {
+  static constexpr bool shares_lines = false;
+
+  KeptValues<T> source;
+  Indices counts;
+
+  Index lines() const { return source.rows; }
+  Index work() const { return source.rows * source.columns; }
+};
+
+/// No row gets more entries than `row_starts` has room for.
+template <class T>
+struct CopyKept {
+  static constexpr bool shares_lines = false;
+
+  KeptValues<T> source;
+  Indices row_starts;
+  Indices column_indices;
+  T* values;
+
+  Index lines() const { return source.rows; }
+  Index work() const { return source.rows * source.columns; }
+};
+
+template <class T>
+struct AddToDense {
+  static constexpr bool shares_lines = true;
+
+  Sparsity a;
+  const T* values;
+  Matrix<T> out;
+
+  Index lines() const { return a.lines(); }
+  Index work() const { return a.entries; }
+};
+
+}  // namespace sheaf

@@ -1,0 +1,140 @@
+// One row of an analysis, a triangular solve or an incomplete factorisation. A row belongs to one thread, which takes
+// its entries in order, so the bits do not depend on the schedule.
+#pragma once
+
+#include "core/problems/sparse_solvers.hpp"
+#include "kernels/sparse/kinds.hpp"
+
+namespace sheaf::kernels {
+
+template <class Await>
+SHEAF_PORTABLE void step(const FindLevels& problem, Index row, Index /*column*/, Await await) {
+  const Sweep& sweep = problem.sweep;
+  const EntryRange entries = sweep.a.row(row);
+  bool has_diagonal = sweep.has_unit_diagonal;
+  bool is_sorted = true;
+  int level = 0;
+  for (int i = entries.begin; i < entries.end; ++i) {
+    const int other = sweep.a.column(i);
+    has_diagonal |= other == row;
+    is_sorted &= i == entries.begin || other > sweep.a.column(i - 1);
+    if (!sweep.needs(row, other)) continue;
+    await(other);
+    if (problem.levels[other] >= level) level = problem.levels[other] + 1;
+  }
+  problem.levels[row] = level;
+  if (!has_diagonal) lower_atomically(sweep.report->zero_pivot, row);
+  if (!is_sorted) lower_atomically(sweep.report->unsorted, row);
+}
+
+template <class T>
+SHEAF_PORTABLE T value_of(const SparseSolve<T>& problem, int entry) {
+  return conjugate_if(problem.conjugates_a,
+                      problem.values[problem.origins != nullptr ? problem.origins[entry] : entry]);
+}
+
+template <class T>
+SHEAF_PORTABLE T right_side(const SparseSolve<T>& problem, Index row, Index column) {
+  return scaled(problem.alpha.get(), conjugate_if(problem.conjugates_b, problem.b(row, column)));
+}
+
+template <class T>
+SHEAF_PORTABLE T divided(const Sweep& sweep, Index row, T rest, T pivot) {
+  if (sweep.has_unit_diagonal) return rest;
+  if (pivot == T{}) lower_atomically(sweep.report->zero_pivot, row);
+  return rest / pivot;
+}
+
+/// The GPU has a kernel of its own for this.
+template <class T, class Await>
+void step(const SparseSolve<T>& problem, Index row, Index column, Await await) {
+  const Sweep& sweep = problem.sweep;
+  const EntryRange entries = sweep.a.row(row);
+  T rest = right_side(problem, row, column);
+  T pivot{};
+  for (int i = entries.begin; i < entries.end; ++i) {
+    const int other = sweep.a.column(i);
+    if (other == row) pivot += value_of(problem, i);
+    if (!sweep.needs(row, other)) continue;
+    await(other);
+    rest -= value_of(problem, i) * problem.x(other, column);
+  }
+  problem.x(row, column) = divided(sweep, row, rest, pivot);
+}
+
+/// The first of some sorted entries whose column is at least `column`, or their end.
+SHEAF_PORTABLE int first_from(const CsrPattern& a, EntryRange entries, Index column) {
+  const Indices columns = indices(a.column_indices + entries.begin, a.base);
+  return entries.begin + static_cast<int>(columns.count_below(entries.size(), column));
+}
+
+/// A sorted row, cut at its diagonal. The entry there may be missing.
+struct SplitRow {
+  EntryRange lower;
+  EntryRange upper;
+
+  SHEAF_PORTABLE SplitRow(const CsrPattern& a, Index row) : lower(a.row(row)), upper(lower) {
+    lower.end = first_from(a, lower, row);
+    upper.begin = lower.end + (lower.end < upper.end && a.column(lower.end) == row);
+  }
+
+  SHEAF_PORTABLE bool has_diagonal() const { return lower.end != upper.begin; }
+
+  template <class T>
+  SHEAF_PORTABLE T diagonal(const T* values) const {
+    return has_diagonal() ? values[lower.end] : T{};
+  }
+};
+
+/// Calls `visit(i, j)` for the entries of two sorted ranges that share a column. Searching the longer range keeps a
+/// dense row from costing its length for each row that meets it.
+template <class Visit>
+SHEAF_PORTABLE void for_common_columns(const CsrPattern& a, EntryRange first, EntryRange second, Visit visit) {
+  const bool swapped = first.size() > second.size();
+  const EntryRange shorter = swapped ? second : first;
+  EntryRange longer = swapped ? first : second;
+  for (int i = shorter.begin; i < shorter.end; ++i) {
+    longer.begin = first_from(a, longer, a.column(i));
+    if (longer.size() == 0) return;
+    if (a.column(longer.begin) == a.column(i)) visit(swapped ? longer.begin : i, swapped ? i : longer.begin);
+  }
+}
+
+template <class T, class Await>
+SHEAF_PORTABLE void step(const IncompleteLu<T>& problem, Index row, Index /*column*/, Await await) {
+  const CsrPattern& a = problem.sweep.a;
+  T* const values = problem.values;
+  const SplitRow mine(a, row);
+  for (int entry = mine.lower.begin; entry < mine.lower.end; ++entry) {
+    const SplitRow other(a, a.column(entry));
+    await(a.column(entry));
+    const T factor = values[entry] = values[entry] / other.diagonal(values);
+    for_common_columns(a, {entry + 1, mine.upper.end}, other.upper,
+                       [&](int i, int j) { values[i] -= factor * values[j]; });
+  }
+  if (problem.boosts && mine.has_diagonal() && modulus(mine.diagonal(values)) <= problem.tolerance.get()) {
+    values[mine.lower.end] = problem.boost.get();
+  }
+  if (mine.diagonal(values) == T{}) lower_atomically(problem.sweep.report->zero_pivot, row);
+}
+
+template <class T, class Await>
+SHEAF_PORTABLE void step(const IncompleteCholesky<T>& problem, Index row, Index /*column*/, Await await) {
+  const CsrPattern& a = problem.sweep.a;
+  T* const values = problem.values;
+  const SplitRow mine(a, row);
+  Real<T> square = real_part(mine.diagonal(values));
+  for (int entry = mine.lower.begin; entry < mine.lower.end; ++entry) {
+    const SplitRow other(a, a.column(entry));
+    await(a.column(entry));
+    T rest = values[entry];
+    for_common_columns(a, {mine.lower.begin, entry}, other.lower,
+                       [&](int i, int j) { rest -= values[i] * conjugate(values[j]); });
+    values[entry] = rest / real_part(other.diagonal(values));
+    square -= real_part(values[entry] * conjugate(values[entry]));
+  }
+  if (mine.has_diagonal()) values[mine.lower.end] = from_real<T>(std::sqrt(std::fabs(square)));
+  if (!(square > 0)) lower_atomically(problem.sweep.report->zero_pivot, row);
+}
+
+}  // namespace sheaf::kernels

@@ -1,0 +1,155 @@
+#include "sparse/analysis.hpp"
+
+#include <cstring>
+
+namespace sheaf::sparse {
+namespace {
+
+/// A factorisation's rows need those that their lower triangle names.
+constexpr Descriptor lower_triangle{};
+
+void check_square(const SparseMatrix& a) {
+  const MatrixType type = a.properties.type;
+  check_shape("matA", a.structure.rows, a.structure.columns, a.structure.rows, a.structure.rows);
+  check_indices("matA", a.structure);
+  require(type == MatrixType::general || type == MatrixType::triangular, Fault::not_supported,
+          "descrA describes a symmetric or Hermitian matrix, and this routine takes a general or triangular one");
+}
+
+}  // namespace
+
+std::optional<Analysis::Schedule>& Analysis::slot(Op op, Triangle triangle) {
+  return schedules_[(op == Op::none ? 0 : 2) + (triangle == Triangle::lower ? 0 : 1)];
+}
+
+Sweep Analysis::begin_sweep(const Context& context, const Schedule& schedule, Op op, const SparseMatrix& a,
+                            const Descriptor& triangle) {
+  const CsrPattern pattern = schedule.matrix.pattern_of(a.after(op));
+  fill_bytes(context, schedule.report, 0xff, sizeof(SweepReport));
+  last_report_ = schedule.report;
+  base_ = a.structure.row_indices.base;
+  return {pattern,
+          (triangle.triangle == Triangle::upper) == (op == Op::none),
+          triangle.diagonal == Diagonal::unit,
+          schedule.report,
+          schedule.order,
+          schedule.level_starts,
+          schedule.levels};
+}
+
+Analysis::Schedule& Analysis::analyse(const Context& context, Op op, const SparseMatrix& a,
+                                      const Descriptor& triangle) {
+  const Index rows = a.structure.rows;
+  Storage storage = Storage::lasting(context);
+  const Compressed matrix = compress(context, storage, a.after(op));
+  auto* const report = storage.array<SweepReport>(1);
+  int* const order = storage.array<int>(rows);
+  int* const level_starts = storage.array<int>(rows + 1);
+  const auto levels = context.scratch<int>(rows);
+  // Until the levels are known, the schedule is the natural order.
+  Schedule schedule{std::move(storage), matrix, report};
+  const Sweep sweep = begin_sweep(context, schedule, op, a, triangle);
+  last_report_ = nullptr;  // If a step fails, the report's memory goes.
+  context.run(FindLevels{sweep, levels.data()});
+  context.run(SortByKey{rows, levels.data(), 0, rows, order, level_starts});
+  schedule.levels = 1 + context.fetch(levels.data() + context.fetch(order + rows - 1));
+  schedule.order = order;
+  schedule.level_starts = level_starts;
+  last_report_ = report;
+  return slot(op, triangle.triangle).emplace(std::move(schedule));
+}
+
+void Analysis::analyse_solve(const Context& context, Op op, const SparseMatrix& a) {
+  check_square(a);
+  last_report_ = nullptr;
+  if (a.structure.rows > 0) analyse(context, op, a, a.properties);
+}
+
+void Analysis::analyse_factorisation(const Context& context, const SparseMatrix& a) {
+  check_square(a);
+  last_report_ = nullptr;
+  if (a.structure.rows == 0) return;
+  Schedule& schedule = analyse(context, Op::none, a, lower_triangle);
+  const unsigned row = context.fetch(&schedule.report->unsorted);
+  require(row == SweepReport::none, Fault::bad_value, "the columns of row ", Index{row} + base_,
+          " are not sorted, or name one twice; hipsparseXcsrsort sorts them");
+  schedule.is_known_sorted = true;
+}
+
+void Analysis::solve(const Context& context, Op op_a, Op op_b, const void* alpha, const SparseMatrix& a,
+                     const DenseMatrix& b, const DenseMatrix& x, ValueType type) {
+  const DenseMatrix right = b.after(op_b);
+  require_type(type, a, b, x);
+  check_square(a);
+  check_arrays("matA", a);
+  check_shape("the right-hand side", right.rows, right.columns, a.structure.rows, right.columns);
+  check_shape("the solution", x.rows, x.columns, right.rows, right.columns);
+  require(a.count == 1 && b.count == 1 && x.count == 1, Fault::not_supported, "the operands must not be batches");
+  if (x.rows == 0 || x.columns == 0) return;
+  const std::optional<Schedule>& kept = slot(op_a, a.properties.triangle);
+  const Schedule& schedule = kept ? *kept : analyse(context, op_a, a, a.properties);
+  const Sweep sweep = begin_sweep(context, schedule, op_a, a, a.properties);
+  with_type(type, [&]<class T>(T) {
+    context.run(SparseSolve<T>{sweep, a.values.as<T>(), schedule.matrix.origins, op_a == Op::conjugate_transpose,
+                               x.columns, scalar<T>(context, alpha), right.view<const T>(),
+                               op_b == Op::conjugate_transpose, x.view<T>()});
+  });
+}
+
+Sweep Analysis::begin_factorisation(const Context& context, const SparseMatrix& a) {
+  check_square(a);
+  const std::optional<Schedule>& kept = slot(Op::none, Triangle::lower);
+  if (!kept || !kept->is_known_sorted) analyse_factorisation(context, a);
+  return begin_sweep(context, *kept, Op::none, a, lower_triangle);
+}
+
+void Analysis::incomplete_lu(const Context& context, const SparseMatrix& a) {
+  if (a.structure.rows == 0) return;
+  require(!boost_ || boost_->type == a.values.type, Fault::bad_value, "the boost was set in another precision");
+  const Sweep sweep = begin_factorisation(context, a);
+  with_type(a.values.type, [&]<class T>(T) {
+    IncompleteLu<T> problem{sweep, a.values.as<T>(), boost_.has_value(), {}, {}};
+    if (boost_) {
+      problem.tolerance = boost_->tolerance;
+      problem.boost.address = static_cast<const T*>(boost_->address);
+      std::memcpy(&problem.boost.value, &boost_->value, sizeof(T));
+    }
+    context.run(problem);
+  });
+}
+
+void Analysis::incomplete_cholesky(const Context& context, const SparseMatrix& a) {
+  if (a.structure.rows == 0) return;
+  const Sweep sweep = begin_factorisation(context, a);
+  with_type(a.values.type, [&]<class T>(T) { context.run(IncompleteCholesky<T>{sweep, a.values.as<T>()}); });
+}
+
+void Analysis::set_boost(const Context& context, const double* tolerance, Values value) {
+  boost_.reset();
+  if (value.data == nullptr) return;
+  Boost boost{value.type, scalar<double>(context, tolerance), nullptr, {}};
+  if (context.pointer_mode == runtime::PointerMode::device) {
+    boost.address = value.data;
+  } else {
+    std::memcpy(&boost.value, value.data, size_of(value.type));
+  }
+  boost_ = boost;
+}
+
+bool Analysis::report_pivot(const Context& context, int* position) const {
+  const unsigned row = last_report_ != nullptr ? context.fetch(&last_report_->zero_pivot) : SweepReport::none;
+  const int found = row == SweepReport::none ? -1 : static_cast<int>(row) + base_;
+  if (context.pointer_mode == runtime::PointerMode::host) {
+    *position = found;
+  } else {
+    context.run(Sequence{1, 0, indices(position, found)});  // Zero, counted from that base.
+  }
+  return found >= 0;
+}
+
+Analysis& analysis_of(const SparseMatrix& a) {
+  if (a.analysis == nullptr) a.analysis = std::make_shared<Analysis>();
+  return *a.analysis;
+}
+
+}  // namespace sheaf::sparse

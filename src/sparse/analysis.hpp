@@ -1,0 +1,64 @@
+// Triangular solves and incomplete factorisations, with what they know about a matrix.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "sparse/compressed.hpp"
+
+namespace sheaf::sparse {
+
+/// What the info of csrsv2, csrsm2, csrilu02 and csric02 holds. It depends on the pattern alone, so the values may
+/// change between the analysis and its uses. A use that finds no analysis makes it.
+class Analysis {
+ public:
+  void analyse_solve(const Context& context, Op op, const SparseMatrix& a);
+  void analyse_factorisation(const Context& context, const SparseMatrix& a);
+
+  /// op(A) X = alpha op(B), for the triangle that A's properties name. X may be op(B).
+  void solve(const Context& context, Op op_a, Op op_b, const void* alpha, const SparseMatrix& a, const DenseMatrix& b,
+             const DenseMatrix& x, ValueType type);
+  void incomplete_lu(const Context& context, const SparseMatrix& a);
+  void incomplete_cholesky(const Context& context, const SparseMatrix& a);
+
+  /// `value` is null to turn the boost off.
+  void set_boost(const Context& context, const double* tolerance, Values value);
+
+  /// Waits for the last analysis or use, and writes the first row with a zero pivot, or -1. Says whether there is one.
+  bool report_pivot(const Context& context, int* position) const;
+
+ private:
+  /// One triangle, transposed or not.
+  struct Schedule {
+    Storage storage;
+    Compressed matrix;
+    SweepReport* report;
+    const int* order = nullptr;
+    const int* level_starts = nullptr;
+    Index levels = 0;
+    bool is_known_sorted = false;
+  };
+
+  struct Boost {
+    ValueType type;
+    Scalar<double> tolerance;
+    const void* address;  ///< In device pointer mode. Otherwise the value is kept here.
+    Complex<double> value;
+  };
+
+  std::optional<Schedule>& slot(Op op, Triangle triangle);
+  Schedule& analyse(const Context& context, Op op, const SparseMatrix& a, const Descriptor& triangle);
+  Sweep begin_sweep(const Context& context, const Schedule& schedule, Op op, const SparseMatrix& a,
+                    const Descriptor& triangle);
+  Sweep begin_factorisation(const Context& context, const SparseMatrix& a);
+
+  std::array<std::optional<Schedule>, 4> schedules_;
+  const SweepReport* last_report_ = nullptr;
+  int base_ = 0;
+  std::optional<Boost> boost_;
+};
+
+/// That of a generic matrix.
+Analysis& analysis_of(const SparseMatrix& a);
+
+}  // namespace sheaf::sparse
