@@ -1,11 +1,19 @@
 find_package(CLI11 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# The benchmark reads its matrices with this too.
+file(GLOB matrix_market CONFIGURE_DEPENDS matrix_market/*.cpp)
+add_library(sheaf-matrix-market OBJECT ${matrix_market})
+target_include_directories(sheaf-matrix-market PUBLIC .)
+target_link_libraries(sheaf-matrix-market PUBLIC ZLIB::ZLIB)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${matrix_market})
 add_executable(sheaf-command ${sources})
 target_include_directories(sheaf-command PRIVATE .)
 target_compile_options(sheaf-command PRIVATE -O1) # CLI11 takes long to optimise.
 set_target_properties(sheaf-command PROPERTIES OUTPUT_NAME sheaf)
-target_link_libraries(sheaf-command PRIVATE sheaf CLI11::CLI11)
+target_link_libraries(sheaf-command PRIVATE sheaf sheaf-matrix-market CLI11::CLI11)
 install(TARGETS sheaf-command DESTINATION bin)
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(CREATE_LINK sheaf ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/rocblas-bench SYMBOLIC)
