@@ -79,6 +79,20 @@ struct Square {
   CsrArrays c;
 };
 
+/// The values of that square again, into the pattern that an earlier stage has found.
+struct RepeatedSquare : Square {};
+
+/// y = A x. What a library can learn about A beforehand is not timed.
+struct MatrixTimesVector {
+  int rows;
+  CsrArrays a;
+  double* x;
+  double* y;
+};
+
+/// Solves L y = x for the lower triangle of A. The analysis is not timed.
+struct LowerSolve : MatrixTimesVector {};
+
 /// A peer's source file defines one of these for each kind of problem that it can solve.
 template <class Problem>
 class Peer {

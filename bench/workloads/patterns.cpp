@@ -1,13 +1,12 @@
 #include "workloads/patterns.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <array>
-#include <memory>
+#include <filesystem>
 #include <numeric>
 #include <random>
-#include <sstream>
+
+#include "matrix_market/matrix_market.hpp"
 
 namespace sheaf::bench {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 using Edges = std::vector<std::pair<int, int>>;
 
 Pattern from_edges(int rows, Edges edges) {
-  std::ranges::sort(edges);
+  if (!std::ranges::is_sorted(edges)) std::ranges::sort(edges);
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
   Pattern pattern{std::vector<int>(rows + 1U), {}};
   for (const auto& [row, column] : edges) {
@@ -58,64 +57,40 @@ Pattern recursive_graph(int scale, std::array<unsigned, 3> cumulative) {
   return from_edges(1 << scale, std::move(edges));
 }
 
-std::string read_text(const std::string& path) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  std::string text;
-  std::array<char, 1 << 16> buffer{};
-  int size = -1;
-  while (file && (size = gzread(file.get(), buffer.data(), buffer.size())) > 0) text.append(buffer.data(), size);
-  if (size < 0) throw std::runtime_error(path + " cannot be read");
-  return text;
+Pattern read_pattern(const std::string& path) {
+  const matrix_market::Matrix matrix = matrix_market::read(path);
+  if (matrix.rows != matrix.columns || matrix.entries.empty()) {
+    throw std::runtime_error(path + ": the matrix must be square, and have entries");
+  }
+  Edges edges;
+  for (const matrix_market::Entry& entry : matrix.entries) edges.emplace_back(entry.row, entry.column);
+  return from_edges(matrix.rows, std::move(edges));
 }
 
 }  // namespace
 
 Pattern five_point_stencil(int side) { return stencil({side, side, 1}, 1); }
+Pattern seven_point_stencil(int side) { return stencil({side, side, side}, 1); }
 Pattern twenty_seven_point_stencil(int side) { return stencil({side, side, side}, 3); }
 Pattern uniform_graph(int scale) { return recursive_graph(scale, {25, 50, 75}); }
 Pattern rmat_graph(int scale) { return recursive_graph(scale, {57, 76, 95}); }  // Graph500's weights
 
-Pattern read_pattern(const std::string& path) {
-  std::istringstream text(read_text(path));
-  std::string line;
-  int number = 0;
-  const auto require = [&](bool condition, const char* complaint) {
-    if (!condition) throw std::runtime_error(path + ", line " + std::to_string(number) + ": " + complaint);
-  };
-  const auto next_line = [&](const char* skipped) {
-    while (std::getline(text, line)) {
-      ++number;
-      const std::size_t first = line.find_first_not_of(" \t\r");
-      if (first != std::string::npos && !std::string_view(line).substr(first).starts_with(skipped)) return true;
-    }
-    return false;
-  };
-
-  next_line("\n");
-  std::ranges::transform(line, line.begin(),
-                         [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
-  const auto says = [&](const char* word) { return line.find(word) != std::string::npos; };
-  require(says("%%matrixmarket") && says("coordinate"), "this is not a Matrix Market file in coordinate form");
-  require(line.find('\r') >= line.size() - 1, "the lines end in a carriage return alone");
-  const bool mirrored = says("symmetric") || says("hermitian");
-
-  int rows = 0;
-  int columns = 0;
-  int entries = 0;
-  require(next_line("%") && std::istringstream(line) >> rows >> columns >> entries, "three sizes were expected");
-  require(rows == columns && rows > 0 && entries > 0, "the matrix must be square, and have entries");
+Pattern with_diagonal(const Pattern& pattern) {
   Edges edges;
-  for (int entry = 0; entry < entries; ++entry) {
-    int row = 0;
-    int column = 0;
-    require(next_line("%"), "the file ends before its last entry");
-    require(std::istringstream(line) >> row >> column && std::min(row, column) >= 1 && std::max(row, column) <= rows,
-            "a row and a column inside the matrix were expected");
-    edges.emplace_back(row - 1, column - 1);
-    if (mirrored) edges.emplace_back(column - 1, row - 1);
+  for (int row = 0; row < pattern.rows(); ++row) {
+    for (int i = pattern.starts[row]; i < pattern.starts[row + 1]; ++i) edges.emplace_back(row, pattern.columns[i]);
+    edges.emplace_back(row, row);
   }
-  require(!next_line("%"), "there are more entries than the file declares");
-  return from_edges(rows, std::move(edges));
+  return from_edges(pattern.rows(), std::move(edges));
+}
+
+std::vector<NamedPattern> file_patterns(const std::vector<std::string>& paths) {
+  std::vector<NamedPattern> patterns;
+  patterns.reserve(paths.size());
+  for (const std::string& path : paths) {
+    patterns.push_back({std::filesystem::path(path).filename(), [=] { return read_pattern(path); }});
+  }
+  return patterns;
 }
 
 }  // namespace sheaf::bench

@@ -1,6 +1,7 @@
-// The patterns of the sparse matrices that the benchmark squares.
+// The patterns of the sparse matrices that the benchmark uses.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -15,13 +16,22 @@ struct Pattern {
 };
 
 Pattern five_point_stencil(int side);
+Pattern seven_point_stencil(int side);
 Pattern twenty_seven_point_stencil(int side);
 
 /// 2^scale nodes with 16 edges each, before duplicates merge.
 Pattern uniform_graph(int scale);
 Pattern rmat_graph(int scale);
 
-/// The pattern of a square Matrix Market file in coordinate form, plain or gzipped.
-Pattern read_pattern(const std::string& path);
+Pattern with_diagonal(const Pattern& pattern);
+
+/// It is made only if its case is wanted.
+struct NamedPattern {
+  std::string name;
+  std::function<Pattern()> make;
+};
+
+/// Those of square Matrix Market files.
+std::vector<NamedPattern> file_patterns(const std::vector<std::string>& paths);
 
 }  // namespace sheaf::bench

@@ -1,11 +1,9 @@
-// A A in double with random values: counting and filling together, with sorted output.
-#include <hipsparse/hipsparse.h>
-
+// A A in double with random values: counting and filling together, with sorted output; and the values alone, again.
 #include <cmath>
-#include <filesystem>
 
 #include "device.hpp"
 #include "workloads/patterns.hpp"
+#include "workloads/sparse_descriptors.hpp"
 #include "workloads/workloads.hpp"
 
 namespace sheaf::bench {
@@ -65,6 +63,30 @@ Contestant sheaf_contestant(const Square& problem) {
           }};
 }
 
+Contestant sheaf_contestant(const RepeatedSquare& problem) {
+  const std::shared_ptr handle = make_handle(hipsparseCreate, hipsparseDestroy);
+  const std::shared_ptr plan = make_handle(hipsparseSpGEMM_createDescr, hipsparseSpGEMM_destroyDescr);
+  const auto a = describe(problem.rows, problem.a);
+  const auto c = describe(problem.rows, problem.c);
+  const auto plain = HIPSPARSE_OPERATION_NON_TRANSPOSE;
+  const auto stage = [&](auto routine, auto... buffers) {
+    ok(routine(handle.get(), plain, plain, a.get(), a.get(), c.get(), HIPSPARSE_SPGEMM_DEFAULT, plan.get(),
+               buffers...));
+  };
+  std::size_t bytes = 0;
+  stage(hipsparseSpGEMMreuse_workEstimation, &bytes, nullptr);
+  const DeviceArray<char> buffer(static_cast<Index>(bytes));  // Sheaf asks the same of each, and uses none.
+  stage(hipsparseSpGEMMreuse_workEstimation, &bytes, buffer.get());
+  stage(hipsparseSpGEMMreuse_nnz, &bytes, buffer.get(), &bytes, buffer.get(), &bytes, buffer.get());
+  stage(hipsparseSpGEMMreuse_copy, &bytes, buffer.get());
+  return {"Sheaf", [=] {
+            ok(hipsparseSpGEMMreuse_compute(handle.get(), plain, plain, &one, a.get(), a.get(), &zero, c.get(),
+                                            HIP_R_64F, HIPSPARSE_SPGEMM_DEFAULT, plan.get()));
+            finish();
+          }};
+}
+
+template <class Problem>
 void run(Contest& contest, const std::string& name, const std::function<Pattern()>& make) {
   if (!contest.wants(name)) return;
   const Pattern a = make();
@@ -75,9 +97,13 @@ void run(Contest& contest, const std::string& name, const std::function<Pattern(
   const DeviceArray<int> c_starts(std::ssize(a.starts));
   const DeviceArray<int> c_columns(std::ssize(expected.values));
   const DeviceArray<double> c_values(std::ssize(expected.values));
-  const Square problem{a.rows(),
-                       {a.starts.back(), starts.get(), columns.get(), values.get()},
-                       {expected.pattern.starts.back(), c_starts.get(), c_columns.get(), c_values.get()}};
+  const Problem problem{Square{a.rows(),
+                               {a.starts.back(), starts.get(), columns.get(), values.get()},
+                               {expected.pattern.starts.back(), c_starts.get(), c_columns.get(), c_values.get()}}};
+  const auto poison = [&] {
+    c_values.poison();
+    if (std::is_same_v<Problem, Square>) c_starts.poison(), c_columns.poison();
+  };
   const auto is_correct = [&] {
     const auto found = c_values.host();
     for (std::size_t i = 0; i < found.size(); ++i) {
@@ -89,23 +115,22 @@ void run(Contest& contest, const std::string& name, const std::function<Pattern(
                .flops = 2 * expected.products,
                .bytes = 12.0 * problem.a.entries + 12.0 * problem.c.entries + 8.0 * problem.rows,
                .sheaf = sheaf_contestant(problem),
-               .peers = Peer<Square>::contestants(sheaf_backend(), problem),
-               .poison = [&] { c_starts.poison(), c_columns.poison(), c_values.poison(); },
+               .peers = Peer<Problem>::contestants(sheaf_backend(), problem),
+               .poison = poison,
                .is_correct = is_correct});
 }
 
-}  // namespace
-
+template <class Problem>
 void sparse_squares(Contest& contest) {
-  for (const std::string& file : matrix_files) {
-    run(contest, std::filesystem::path(file).filename(), [&] { return read_pattern(file); });
-  }
-  run(contest, "5-point stencil 800^2", [] { return five_point_stencil(800); });
-  run(contest, "27-point stencil 48^3", [] { return twenty_seven_point_stencil(48); });
-  run(contest, "uniform graph 2^17", [] { return uniform_graph(17); });
-  run(contest, "R-MAT graph 2^14", [] { return rmat_graph(14); });
+  for (const auto& [name, make] : file_patterns(matrix_files)) run<Problem>(contest, name, make);
+  run<Problem>(contest, "5-point stencil 800^2", [] { return five_point_stencil(800); });
+  run<Problem>(contest, "27-point stencil 48^3", [] { return twenty_seven_point_stencil(48); });
+  run<Problem>(contest, "uniform graph 2^17", [] { return uniform_graph(17); });
+  run<Problem>(contest, "R-MAT graph 2^14", [] { return rmat_graph(14); });
 }
 
-const Workload spgemm_workload("spgemm", sparse_squares);
+const Workload spgemm_workload("spgemm", sparse_squares<Square>);
+const Workload reuse_workload("spgemm-reuse", sparse_squares<RepeatedSquare>);
 
+}  // namespace
 }  // namespace sheaf::bench
