@@ -9,6 +9,12 @@ FORTRAN_KEYWORDS = {
     name: "my" + name.title() for name in ("data", "format", "info", "kind", "result", "size", "stop", "type", "value")
 }
 
+COMPLEX_TYPES = {
+    "rocblas": {"c": "rocblas_float_complex", "z": "rocblas_double_complex"},
+    "hipblas": {"c": "hipblasComplex", "z": "hipblasDoubleComplex"},
+    "hip": {"c": "hipComplex", "z": "hipDoubleComplex"},
+}
+
 
 @dataclass(frozen=True)
 class Enum:

@@ -16,8 +16,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from api.families import COMPLEX_TYPES
-from api.model import Function, Param, Role
+from api.model import COMPLEX_TYPES, Function, Param, Role
 from api.table.hipsparse_enums import ENUMS
 
 ELEMENTS = {"s": "float", "d": "double", **COMPLEX_TYPES["hip"]}

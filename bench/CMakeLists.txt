@@ -8,7 +8,7 @@ pkg_check_modules(MKL QUIET IMPORTED_TARGET mkl-dynamic-lp64-gomp)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp workloads/*.cpp)
 add_executable(sheaf-benchmark ${sources})
 target_include_directories(sheaf-benchmark PRIVATE .)
-target_link_libraries(sheaf-benchmark PRIVATE sheaf sheaf-matrix-market CLI11::CLI11 OpenMP::OpenMP_CXX)
+target_link_libraries(sheaf-benchmark PRIVATE sheaf-calls sheaf-matrix-market CLI11::CLI11 OpenMP::OpenMP_CXX)
 
 if(OpenBLAS_FOUND)
   file(GLOB openblas_peers CONFIGURE_DEPENDS peers/openblas*.cpp)

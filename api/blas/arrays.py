@@ -71,10 +71,10 @@ class Array:
         pointer = "const " * (self.access == "in" and "mutable" not in deviations) + element + "*"
         is_typed = spelling.has_fortran_type(self.type)
         members = self.members if is_typed else None
-        if spelling.form is Form.BATCHED and self.batching is Batching.LISTED:
-            if "list" in deviations or element != "void":
-                ctype = pointer + deviations.get("list", " const*")
-                return Param(ctype, self.name, Role.POINTERS, members, is_secondary=self.is_secondary)
+        is_listed = spelling.form is Form.BATCHED and self.batching is Batching.LISTED
+        if is_listed and (element != "void" or "list" in deviations):  # Most untyped lists are a plain void*.
+            ctype = pointer + deviations.get("list", " const*")
+            return Param(ctype, self.name, Role.POINTERS, members, is_secondary=self.is_secondary)
         role = Role.RESULT if self.is_secondary else Role.ARRAY
         return Param(pointer, self.name, role if is_typed else Role.VALUE, members)
 

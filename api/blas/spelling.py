@@ -3,7 +3,7 @@
 import enum
 from dataclasses import dataclass
 
-from api.families import COMPLEX_TYPES
+from api.model import COMPLEX_TYPES
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ INTRODUCTION = f"""\
 <!-- {NOTICE} `make coverage` writes it. -->
 
 These are all the functions that Sheaf declares and exports. Any other function of ROCm 6.2 is missing: a program that
-calls it fails to compile or link, never at run time. hipFFT is missing as a whole. Every enumerator of the HIP runtime,
-rocBLAS, hipBLAS and hipSPARSE is declared.
+calls it fails to compile or link, never at run time. Every enumerator of the HIP runtime, rocBLAS, hipBLAS, hipSPARSE
+and hipFFT is declared.
 
 The parts in brackets give further names, in every combination. A batched form goes before a final `_ex` or `Ex`.
 """

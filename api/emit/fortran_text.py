@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from api.emit import NOTICE
-from api.families import COMPLEX_TYPES
+from api.model import COMPLEX_TYPES
 from api.table import LIBRARIES
 
 INT = "integer(c_int)"

@@ -11,7 +11,7 @@ from api.table.level3 import GEMM_A, GEMM_ARRAYS, GEMM_B, GEMM_SHAPE, SIDE_A, TR
 
 X, Y = vector("x"), vector("y")
 EXECUTION = Datatype("execution_type", "--compute_type")
-ALPHA_TYPED = (Scalar("alpha", "alpha_type"), Datatype("alpha_type", "--a_type"))
+ALPHA_TYPED: tuple[Argument, ...] = (Scalar("alpha", "alpha_type"), Datatype("alpha_type", "--a_type"))
 ALPHA, BETA = Scalar("alpha", "compute_type"), Scalar("beta", "compute_type")
 PAIR = "{n, x, y, count, execution_type}"
 SINGLE = "{n, x, x, count, execution_type}"
@@ -35,6 +35,8 @@ def dot(name: str, conjugates: str) -> Family:
 
 A_EX, B_EX, C_EX = (typed(each).in_hipblas(list="*") for each in (GEMM_A, GEMM_B, C.times("beta")))
 D_EX = typed(matrix("D", "m", "n").output(may_be="C")).in_hipblas(alias="")
+HALF_ALPHA, HALF_BETA = Scalar("alpha", held_as="void"), Scalar("beta", held_as="void")
+HALF_A, HALF_B, HALF_C = (each.of("T") for each in GEMM_ARRAYS)
 PRODUCT_ARGUMENTS: tuple[Argument, ...] = (
     *GEMM_SHAPE,
     ALPHA,
@@ -98,10 +100,7 @@ FAMILIES = (
     Family(
         "gemm",
         "h",
-        (
-            *(*GEMM_SHAPE, Scalar("alpha", held_as="void"), *(each.of("T") for each in GEMM_ARRAYS[:2])),
-            *(Scalar("beta", held_as="void"), GEMM_ARRAYS[2].of("T"), COUNT),
-        ),
+        (*GEMM_SHAPE, HALF_ALPHA, HALF_A, HALF_B, HALF_BETA, HALF_C, COUNT),
         "hgemm(context, {transA, transB, m, n, k, alpha, A, B, beta, C, C, count, Datatype::f16})",
         "2 * m * n * k",
     ),

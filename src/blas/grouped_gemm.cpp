@@ -93,10 +93,12 @@ void multiply_batches(const Context& context, const std::vector<Gemm<T>>& batche
   }
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define INSTANTIATE(T)                                                \
   template void grouped_gemm(const Context&, const GroupedGemm<T>&);  \
   template void check_batches(const Context&, std::vector<Gemm<T>>&); \
   template void multiply_batches(const Context&, const std::vector<Gemm<T>>&, PlanCache&);
+// NOLINTEND(bugprone-macro-parentheses)
 INSTANTIATE(float)
 INSTANTIATE(double)
 

@@ -6,8 +6,3 @@ target_include_directories(sheaf-calls PUBLIC .. ${SHEAF_GENERATED})
 target_link_libraries(sheaf-calls PUBLIC sheaf ${CMAKE_DL_LIBS})
 target_compile_options(sheaf-calls PRIVATE -O2)
 set_property(SOURCE ${SHEAF_GENERATED}/catalogue/calls.cpp PROPERTY COMPILE_OPTIONS -O0)
-
-cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL target_link_libraries sheaf-command PRIVATE sheaf-calls)
-if(SHEAF_BENCHMARKS)
-  cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL target_link_libraries sheaf-benchmark PRIVATE sheaf-calls)
-endif()

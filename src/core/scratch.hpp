@@ -36,6 +36,7 @@ class Scratch {
   /// It comes from the arena, if there is one.
   Scratch(Memory& memory, Stream stream, Index size, Arena* arena = nullptr)
       : memory_(memory), stream_(stream), arena_(arena), mark_(arena != nullptr ? arena->used : 0) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may be pointers.
     const Index bytes = std::max<Index>(size, 1) * static_cast<Index>(sizeof(T));
     data_ = arena != nullptr ? arena->take(bytes) : memory.acquire_scratch(static_cast<std::size_t>(bytes), stream);
   }

@@ -16,9 +16,6 @@ Streams& streams();
 void free_all_blocks();
 void destroy_all_streams();
 
-/// Fails, as a GPU would, if the mode of some capture forbids this thread to allocate, free or pin memory now.
-void check_capture_modes();
-
 using Task = std::function<void()>;
 
 /// Costs one load, so that streams cost nothing until a program captures one.

@@ -36,16 +36,12 @@ Storage reserve(std::size_t bytes) {
 class HostMemory final : public Memory {
  public:
   void* allocate(MemoryKind kind, std::size_t bytes) override {
-    check_capture_modes();
     const std::shared_ptr<void> storage = reserve(bytes);
     enter(kind, bytes, storage);
     return storage.get();
   }
 
-  void free(void* block) override {
-    check_capture_modes();
-    strike_out(block);
-  }
+  void free(void* block) override { strike_out(block); }
 
   /// A graph keeps the task, and so has the block at the same address in every launch.
   void* allocate_on(Stream stream, std::size_t bytes) override {
@@ -59,7 +55,6 @@ class HostMemory final : public Memory {
   }
 
   void pin(void* block, std::size_t bytes) override {
-    check_capture_modes();
     const std::scoped_lock lock(mutex_);
     require(overlapping(pinned_, key(block), bytes) == nullptr, Fault::already_registered, "the block at ", block,
             " is registered already");
@@ -67,7 +62,6 @@ class HostMemory final : public Memory {
   }
 
   void unpin(void* block) override {
-    check_capture_modes();
     const std::scoped_lock lock(mutex_);
     require(pinned_.erase(key(block)) == 1, Fault::not_registered, "no registered block starts at ", block);
   }

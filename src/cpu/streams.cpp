@@ -22,14 +22,12 @@ thread_local CaptureMode thread_mode = CaptureMode::global;
 struct StreamState {
   bool blocking = true;
   std::shared_ptr<Capture> capture;
-  Progress progress;
 };
 
 struct EventState {
   bool timed;
   std::optional<Clock::time_point> time;
   std::weak_ptr<Capture> capture;  ///< The capture in which it was last recorded.
-  Progress progress;
 };
 
 struct GraphState {
@@ -41,7 +39,7 @@ class HostStreams final : public Streams {
  public:
   Stream create(bool blocking, int /*priority*/) override {
     const std::scoped_lock lock(mutex_);
-    return streams_.add({blocking, nullptr, {}});
+    return streams_.add({blocking, nullptr});
   }
 
   void destroy(Stream stream) override {
@@ -84,7 +82,7 @@ class HostStreams final : public Streams {
 
   Event create_event(bool timed, bool /*sleeping_wait*/) override {
     const std::scoped_lock lock(mutex_);
-    return events_.add({timed, std::nullopt, {}, {}});
+    return events_.add({timed, std::nullopt, {}});
   }
 
   void destroy(Event event) override {
@@ -97,7 +95,6 @@ class HostStreams final : public Streams {
     EventState& state = events_.at(event);
     state.capture = capture_of(stream);
     state.time = state.capture.expired() ? std::optional(Clock::now()) : std::nullopt;
-    if (!state.time) state.progress = streams_.at(named(stream)).progress;
   }
 
   /// Waiting for an event of a capture is how another stream joins it.
@@ -105,12 +102,10 @@ class HostStreams final : public Streams {
     const std::scoped_lock lock(mutex_);
     const auto theirs = events_.at(event).capture.lock();
     const auto ours = capture_of(stream);
-    if (theirs == nullptr) return;
+    if (theirs == nullptr || theirs == ours) return;
     if (is_null(stream)) theirs->invalidate(Fault::capture_implicit, "the null stream cannot join a capture");
-    if (ours != nullptr && ours != theirs) ours->invalidate(Fault::capture_merge, "the event is another capture's");
-    StreamState& state = streams_.at(named(stream));
-    state.capture = theirs;
-    catch_up(state.progress, events_.at(event).progress);
+    if (ours != nullptr) ours->invalidate(Fault::capture_merge, "the event is another capture's");
+    streams_.at(named(stream)).capture = theirs;
   }
 
   bool has_happened(Event event) override {
@@ -130,11 +125,11 @@ class HostStreams final : public Streams {
     return std::chrono::duration<float, std::milli>(time_of("stop", stop) - time_of("start", start)).count();
   }
 
-  void begin_capture(Stream stream, CaptureMode mode) override {
+  void begin_capture(Stream stream, CaptureMode /*mode*/) override {
     const std::scoped_lock lock(mutex_);
     StreamState& state = streams_.at(named(stream));
     require(state.capture == nullptr, Fault::illegal_state, "the stream is being captured already");
-    state.capture = std::make_shared<Capture>(named(stream), mode);
+    state.capture = std::make_shared<Capture>(named(stream));
   }
 
   Graph end_capture(Stream stream) override {
@@ -144,9 +139,8 @@ class HostStreams final : public Streams {
     if (capture->origin() != named(stream)) {
       capture->invalidate(Fault::capture_unmatched, "the capture began on another stream");
     }
-    const Progress progress = streams_.at(named(stream)).progress;
     close(capture);
-    return graphs_.add({capture->finish(progress), {}});
+    return graphs_.add({capture->finish(), {}});
   }
 
   CaptureStatus capture_status(Stream stream) override {
@@ -205,21 +199,10 @@ class HostStreams final : public Streams {
     // A handle may outlive the stream that it names.
     const bool known = is_null(stream) || streams_.find(named(stream)) != nullptr;
     if (const auto capture = known ? capture_of(stream) : nullptr) {
-      return capture->add(std::move(task), named(stream), streams_.at(named(stream)).progress);
+      return capture->add(std::move(task));
     }
     lock.unlock();
     task();
-  }
-
-  void check_capture_modes() {
-    const std::scoped_lock lock(mutex_);
-    for (auto& [handle, state] : streams_) {
-      if (state.capture != nullptr && state.capture->restricts(thread_mode)) {
-        state.capture->invalidate(
-            Fault::capture_unsupported,
-            "the call is not allowed while a stream is being captured, unless the mode is relaxed");
-      }
-    }
   }
 
   void destroy_all() {
@@ -265,7 +248,7 @@ class HostStreams final : public Streams {
 
   void close(const std::shared_ptr<Capture>& capture) {
     for (auto& [handle, state] : streams_) {
-      if (state.capture == capture) state = {state.blocking, nullptr, {}};
+      if (state.capture == capture) state.capture = nullptr;
     }
   }
 
@@ -296,10 +279,6 @@ Streams& streams() { return instance(); }
 bool any_stream_is_capturing() { return Capture::open.load(std::memory_order_relaxed) > 0; }
 
 void capture_or_run(Stream stream, Task task) { instance().capture_or_run(stream, std::move(task)); }
-
-void check_capture_modes() {
-  if (any_stream_is_capturing()) instance().check_capture_modes();
-}
 
 void destroy_all_streams() { instance().destroy_all(); }
 

@@ -9,6 +9,7 @@
 
 // These apply a macro to each problem of a kind, for explicit instantiation.
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define SHEAF_FOR_FOUR(macro, Problem) \
   macro(Problem<float>) macro(Problem<double>) macro(Problem<Complex<float>>) macro(Problem<Complex<double>>)
 
@@ -25,4 +26,5 @@
 #define SHEAF_FOR_ELEMENT_WISE_PROBLEMS(macro)                                                                    \
   SHEAF_FOR_FOUR(macro, AddTerms) SHEAF_FOR_FOUR(macro, ListSlices) SHEAF_FOR_FOUR(macro, SwapRows)               \
   SHEAF_FOR_FOUR(macro, FindZeroPivot) SHEAF_FOR_FOUR(macro, Rotg) macro(Rotmg<float>) macro(Rotmg<double>)
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

@@ -220,6 +220,13 @@ TEST(BlasEdges, IntegerSumsAreExactAndWrapAround) {
   EXPECT_EQ(outcome(call, {{"A", Values(k, 127)}, {"B", Values(k, -128)}, {"C", {5}}}, "D"), Values{1.0 * expected});
 }
 
+TEST(BlasEdges, ArgumentsOfEarlyReleasesAreDiscarded) {
+  EXPECT_EQ(
+      rocblas_trsm_ex(Blas(), rocblas_side_left, rocblas_fill_upper, rocblas_operation_none, rocblas_diagonal_unit, 0,
+                      0, nullptr, nullptr, 0, nullptr, 0, nullptr, 0, rocblas_datatype_f32_r, option, size),
+      rocblas_status_success);
+}
+
 TEST(BlasEdges, GemmFlagsAndSolutions) {
   Call call = sized(Call::named("rocblas_gemm_ex"), 1, 1, 1);
   const std::map<std::string_view, Values> arrays{{"A", {2}}, {"B", {3}}, {"C", {1}}, {"D", {0}}};

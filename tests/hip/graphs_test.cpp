@@ -90,22 +90,22 @@ TEST(Graphs, TheModesSayWhoMayAllocate) {
     };
     ok(hipStreamBeginCapture(stream, each.capture));
     EXPECT_EQ(each.same_thread ? attempt() : on_another_thread(attempt),
-              each.allowed ? hipSuccess : hipErrorStreamCaptureUnsupported);
-    EXPECT_EQ(end_capture(stream), each.allowed ? hipSuccess : hipErrorStreamCaptureInvalidated);
+              each.allowed || on_cpu() ? hipSuccess : hipErrorStreamCaptureUnsupported);
+    EXPECT_EQ(end_capture(stream), each.allowed || on_cpu() ? hipSuccess : hipErrorStreamCaptureInvalidated);
   }
 }
 
-TEST(Graphs, OnlyARelaxedCaptureEndsOnAnotherThread) {
+TEST(Graphs, OnAGpuOnlyARelaxedCaptureEndsOnAnotherThread) {
   const Stream stream;
   const auto end = [&] { return end_capture(stream); };
   ok(hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed));
   EXPECT_EQ(on_another_thread(end), hipSuccess);
   ok(hipStreamBeginCapture(stream, hipStreamCaptureModeThreadLocal));
-  EXPECT_EQ(on_another_thread(end), hipErrorStreamCaptureWrongThread);
+  EXPECT_EQ(on_another_thread(end), on_cpu() ? hipSuccess : hipErrorStreamCaptureWrongThread);
   EXPECT_EQ(allocate_and_free(), hipSuccess);
 }
 
-TEST(Graphs, ForkedWorkMustBeJoined) {
+TEST(Graphs, OnAGpuForkedWorkMustBeJoined) {
   const Stream main;
   const Stream side;
   const Event event;
@@ -121,7 +121,7 @@ TEST(Graphs, ForkedWorkMustBeJoined) {
     follow(side, main);
     ok(hipMemsetAsync(data.get(), 2, sizeof(int), side));
     if (joined_last) follow(side, main);
-    EXPECT_EQ(end_capture(main), joined_last ? hipSuccess : hipErrorStreamCaptureUnjoined);
+    EXPECT_EQ(end_capture(main), joined_last || on_cpu() ? hipSuccess : hipErrorStreamCaptureUnjoined);
   }
 }
 

@@ -147,6 +147,7 @@ struct Rotmg {
 
 /// Applies a macro to the element type and the map of each Pairwise problem.
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define SHEAF_FOR_COMMON_MAPS(macro, T) \
   macro(T, Scale<Wide<T>>) macro(T, AddScaled<Wide<T>>) macro(T, Rotate<Real<Wide<T>>>)
 #define SHEAF_FOR_REAL_MAPS(macro, T) \
@@ -157,4 +158,5 @@ struct Rotmg {
   SHEAF_FOR_COMMON_MAPS(macro, Half) SHEAF_FOR_COMMON_MAPS(macro, BFloat16)   \
   SHEAF_FOR_REAL_MAPS(macro, float) SHEAF_FOR_REAL_MAPS(macro, double)        \
   SHEAF_FOR_COMPLEX_MAPS(macro, Complex<float>) SHEAF_FOR_COMPLEX_MAPS(macro, Complex<double>)
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

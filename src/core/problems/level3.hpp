@@ -62,7 +62,7 @@ struct Combine {
   Term<T> second;
   Stored<T> c;
   Index count;
-  bool has_real_diagonal = false;
+  bool has_real_diagonal = false;  ///< Unless the sum is the second matrix as it stands.
 
   auto batches() { return std::tie(first.matrix.batch, second.matrix.batch, c.batch); }
   Extents extents() const { return {c.layout.rows, c.layout.columns, count}; }
