@@ -337,7 +337,7 @@ TEST(BandedSolvers, Strided) {
     const auto [m, count] = std::array{t.size() * t.random.among({1, 50}), t.size()};
     const Bands bands(t, 3, m, count, false, false);
     const auto padded = [&](const Dense& matrix) {
-      t.random = Random(m);  // The same padding for all.
+      t.random = Random(matrix.rows);  // The same padding for all.
       return t.operand(matrix);
     };
     const std::array arrays{padded(bands.diagonals[0]), padded(bands.diagonals[1]), padded(bands.diagonals[2]),

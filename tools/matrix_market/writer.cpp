@@ -44,7 +44,7 @@ mode_t usual_mode() {
 
 }  // namespace
 
-Writer::Writer(const std::string& path) : path_(path) {
+Writer::Writer(std::string path) : path_(std::move(path)) {
   try {
     open();
   } catch (...) {

@@ -12,7 +12,7 @@ namespace sheaf::matrix_market {
 class Writer {
  public:
   /// A name that ends in .gz gets gzip.
-  explicit Writer(const std::string& path);
+  explicit Writer(std::string path);
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
   ~Writer() { discard(); }
