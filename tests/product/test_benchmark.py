@@ -2,11 +2,13 @@
 
 import csv
 import gzip
+import sys
 import tempfile
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
-from programs import BUILD, run
+from programs import BUILD, SOURCE, run
 
 BENCHMARK = BUILD / "bin/sheaf-benchmark"
 
@@ -32,6 +34,23 @@ class Benchmark(unittest.TestCase):
     def test_one_case_of_each_dense_workload(self):
         cases = "T95 .* direct float|^21 of 128x128x128 float|of length 1500"
         self.assertEqual(len(self.flops("legendre", "gemm", "asum", "--only", cases)), 3)
+
+    def test_one_case_of_the_routines(self):
+        self.assertEqual(self.flops("batches", "latency", "--only", "^ddot$|calls"), [2 * 32 * 1e4, 128e6])
+
+    def test_the_chart_places_each_case_by_its_best_peer(self):
+        rows = [
+            "workload,case,contestant,seconds",
+            "asum,<a>,Sheaf,1",
+            "asum,<a>,x,8",
+            "asum,<a>,y,4",
+            "asum,b,Sheaf,1",
+        ]
+        (self.work / "times.csv").write_text("\n".join([*rows, "gemm,c,Sheaf,2", "gemm,c,x,2"]))
+        chart = ElementTree.fromstring(run(sys.executable, SOURCE / "bench/chart.py", self.work / "times.csv", "A & B"))
+        ticks = {label.text: float(label.get("x")) for label in chart.iterfind(".//{*}text")}
+        dots = {dot[0].text: float(dot.get("cx")) for dot in chart.iterfind(".//{*}circle")}
+        self.assertEqual(dots, {"<a>": ticks["4"], "c": ticks["1"]})
 
     def test_matrix_files_as_they_are_saved(self):
         windows = "\ufeff" + MATRIX.upper().replace(" ", "\t").replace("\n", "\r\n").rstrip()
