@@ -64,8 +64,8 @@ void enter(Contest& contest, const std::string& name, Call call, bool may_use_th
 void large(Contest& contest) {
   for (const std::string family : {"gemm", "trsm", "syrk", "gemv", "axpy", "dot"}) {
     for (const std::string precision : {"s", "d", "c", "z"}) {
-      Call call = Call::named("rocblas_" + precision + family +
-                              (family == "dot" && (precision == "c" || precision == "z") ? "c" : ""));
+      const bool conjugates = family == "dot" && (precision == "c" || precision == "z");
+      Call call = Call::named(joined("rocblas_", precision, family, conjugates ? "c" : ""));
       const Index n = !call.has("A")     ? Index{1} << (on_gpu() ? 25 : 24)
                       : family == "gemv" ? (on_gpu() ? 8192 : 4096)
                       : on_gpu()         ? 4096

@@ -25,8 +25,8 @@ std::vector<Value> values(Datatype type, const std::byte* bytes, Index size) {
 
 }  // namespace
 
-Operands::Operands(const Call& given, Numbers numbers, bool on_device, std::uint64_t seed, bool is_managed)
-    : call(given), is_managed_(is_managed) {
+Operands::Operands(Call given, Numbers numbers, bool on_device, std::uint64_t seed, bool is_managed)
+    : call(std::move(given)), is_managed_(is_managed) {
   const catalogue::Family& family = call.family();
   if (call.routine().dialect != catalogue::Dialect::rocblas && call.has("D")) call.is_in_place = true;  // It has no D.
   for (const Operand& operand : family.operands) {

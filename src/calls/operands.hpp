@@ -13,7 +13,7 @@ class Operands {
   static constexpr Index period = 61;
 
   /// `on_device` is the pointer mode that the handle will have. Throws if memory is lacking.
-  Operands(const Call& given, Numbers numbers, bool on_device, std::uint64_t seed = 1, bool is_managed = false);
+  Operands(Call given, Numbers numbers, bool on_device, std::uint64_t seed = 1, bool is_managed = false);
 
   /// Returns the library's status.
   int run(void* handle) const { return call.function->call(handle, call.words.data()); }

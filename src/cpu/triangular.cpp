@@ -113,15 +113,15 @@ HWY_INLINE void apply_tile(const T* tile, Index top, bool is_unit, StoredRow<T>*
     Row<T> result = Row<T>::zero();
     for (int v = 0; v < Row<T>::vectors; ++v) {
       auto& part = result.parts[v];
-      if (is_unit) {
-        part = Solves ? x.parts[v] - sums[j].parts[v] : x.parts[v] + sums[j].parts[v];
-      } else if constexpr (!Solves) {
-        part = sums[j].parts[v];
-        part.add(Lanes<T>::all(tile[j]), x.parts[v]);
-      } else if constexpr (is_complex<T>) {
-        part.add(Lanes<T>::all(tile[j]), x.parts[v] - sums[j].parts[v]);
+      const auto diagonal = Lanes<T>::all(tile[j]);
+      if constexpr (Solves) {
+        const auto rest = x.parts[v] - sums[j].parts[v];
+        if constexpr (is_complex<T>) part.add(diagonal, rest);
+        if constexpr (!is_complex<T>) part.re = hn::Div(rest.re, diagonal.re);
+        if (is_unit) part = rest;
       } else {
-        part.re = hn::Div((x.parts[v] - sums[j].parts[v]).re, Lanes<T>::all(tile[j]).re);
+        part = is_unit ? x.parts[v] + sums[j].parts[v] : sums[j].parts[v];
+        if (!is_unit) part.add(diagonal, x.parts[v]);
       }
     }
     panel[top + j].store(result);
