@@ -2,26 +2,26 @@
 find_package(CLI11 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(OpenBLAS QUIET IMPORTED_TARGET openblas)
-pkg_check_modules(MKL QUIET IMPORTED_TARGET mkl-dynamic-lp64-gomp)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp workloads/*.cpp)
 add_executable(sheaf-benchmark ${sources})
 target_include_directories(sheaf-benchmark PRIVATE .)
 target_link_libraries(sheaf-benchmark PRIVATE sheaf-calls sheaf-matrix-market CLI11::CLI11 OpenMP::OpenMP_CXX)
 
-if(OpenBLAS_FOUND)
-  file(GLOB openblas_peers CONFIGURE_DEPENDS peers/openblas*.cpp)
-  target_sources(sheaf-benchmark PRIVATE ${openblas_peers})
-  target_link_libraries(sheaf-benchmark PRIVATE PkgConfig::OpenBLAS)
-endif()
+# Builds peers/NAME*.cpp if pkg-config finds all the modules that follow.
+function(sheaf_cpu_peer name)
+  pkg_check_modules(peer_${name} QUIET IMPORTED_TARGET ${ARGN})
+  if(peer_${name}_FOUND)
+    file(GLOB peer_sources CONFIGURE_DEPENDS peers/${name}*.cpp)
+    target_sources(sheaf-benchmark PRIVATE ${peer_sources})
+    target_link_libraries(sheaf-benchmark PRIVATE PkgConfig::peer_${name})
+  endif()
+endfunction()
 
-# After OpenBLAS, since both define CBLAS's functions and the first one linked provides them.
-if(MKL_FOUND)
-  file(GLOB mkl_peers CONFIGURE_DEPENDS peers/mkl*.cpp)
-  target_sources(sheaf-benchmark PRIVATE ${mkl_peers})
-  target_link_libraries(sheaf-benchmark PRIVATE PkgConfig::MKL)
-endif()
+sheaf_cpu_peer(libxsmm libxsmmext openblas) # It hands large products to BLAS.
+sheaf_cpu_peer(openblas openblas)
+sheaf_cpu_peer(mkl mkl-dynamic-lp64-gomp) # After OpenBLAS: both define CBLAS's functions, and the first one provides them.
+sheaf_cpu_peer(graphblas GraphBLAS)
 
 if(SHEAF_CUDA)
   sheaf_cuda_objects(sheaf-benchmark-cub peers/cub.cu)

@@ -73,6 +73,7 @@ void Contest::run(const Case& each) {
   for (const Contestant& contestant : contestants) {
     each.poison();
     first_calls.push_back(seconds_for(contestant));
+    contestant.deliver();
     if (!each.is_correct()) throw std::runtime_error(contestant.name + " gives a wrong result for " + each.name);
   }
 

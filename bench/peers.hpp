@@ -2,6 +2,7 @@
 // All arrays are in device memory, alpha is 1 and beta is 0.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -17,6 +18,7 @@ using Index = std::int64_t;
 struct Contestant {
   std::string name;
   std::function<void()> run;
+  std::function<void()> deliver = [] {};  ///< Copies a result that `run` allocated to where it is checked. Not timed.
 };
 
 using Contestants = std::vector<Contestant>;
@@ -72,11 +74,21 @@ struct CsrArrays {
   double* values;
 };
 
-/// C = A A, with sorted rows. C's arrays are allocated already.
+/// C = A A, with sorted rows. On the GPU it goes into the arrays of `c`. On the CPU, where the libraries allocate their
+/// results, each run frees the last result and allocates a new one.
 struct Square {
   int rows;
   CsrArrays a;
   CsrArrays c;
+
+  /// Copies a result in host memory to `c`, unless its size is wrong.
+  void take(const CsrArrays& result) const {
+    if (result.entries != c.entries) return;
+    std::copy_n(result.starts, rows, c.starts);
+    c.starts[rows] = result.entries;
+    std::copy_n(result.columns, c.entries, c.columns);
+    std::copy_n(result.values, c.entries, c.values);
+  }
 };
 
 /// The values of that square again, into the pattern that an earlier stage has found.

@@ -1,11 +1,8 @@
 // OpenBLAS has no batched calls, so it enters twice: as an OpenMP loop of single-threaded calls, and as a plain loop of
 // threaded ones.
 #include <cblas.h>
-#include <omp.h>
 
-#include <algorithm>
-
-#include "peers.hpp"
+#include "peers/loops.hpp"
 
 namespace sheaf::bench {
 namespace {
@@ -18,9 +15,7 @@ Contestants loops(Index count, Call call) {
   };
   const auto outer = [=] {
     use_threads(1);
-    const Index piece = std::max<Index>(1, count / (Index{256} * omp_get_max_threads()));
-#pragma omp parallel for schedule(dynamic, piece)
-    for (Index i = 0; i < count; ++i) call(i);
+    parallel_loop(count, call);
   };
   const auto inner = [=] {
     use_threads(omp_get_max_threads());
@@ -35,7 +30,6 @@ void multiply(const Product& p, bool transposes_b, const T* a, const T* b, T* c)
                                     p.k, 1, a + p.a, p.lda, b + p.b, p.ldb, 0, c + p.c, p.ldc);
 }
 
-/// The groups come longest first, which suits the dynamic schedule.
 template <class T>
 Contestants ragged(const Ragged<T>& x) {
   return loops(std::ssize(x.groups), [&x](Index i) { multiply(x.groups[i], x.transposes_b, x.a, x.b, x.c); });

@@ -33,6 +33,7 @@ Contestants loop_of_calls(const Routine& routine) {
   const auto values = std::make_shared<std::deque<int>>();
   Loop loop;
   Loop results;
+  if (family == "getrf") loop.first.add(&values->emplace_back(static_cast<int>(call["n"])));  // LAPACK's m.
   for (const calls::Parameter& parameter : call.family().parameters) {
     const std::string_view name = parameter.name;
     if (parameter.kind == Kind::stride || parameter.kind == Kind::count) continue;

@@ -1,5 +1,6 @@
 // A A in double with random values: counting and filling together, with sorted output; and the values alone, again.
 #include <cmath>
+#include <optional>
 
 #include "device.hpp"
 #include "workloads/patterns.hpp"
@@ -45,22 +46,46 @@ Expected square_on_host(const Pattern& a, const std::vector<double>& values) {
   return c;
 }
 
+class SheafSquare {
+ public:
+  explicit SheafSquare(const Square& problem) : problem_(problem), c_(problem.c) {}
+
+  void run() {
+    const int n = problem_.rows;
+    const CsrArrays& a = problem_.a;
+    const auto plain = HIPSPARSE_OPERATION_NON_TRANSPOSE;
+    void* general = descriptor_.get();
+    if (allocates_) {
+      values_.reset(), columns_.reset();
+      c_.starts = starts_.emplace(n + 1).get();
+    }
+    ok(hipsparseXcsrgemmNnz(handle_.get(), plain, plain, n, n, n, general, a.entries, a.starts, a.columns, general,
+                            a.entries, a.starts, a.columns, general, c_.starts, &c_.entries));
+    if (c_.entries != problem_.c.entries) throw std::runtime_error("Sheaf's count of entries is wrong");
+    if (allocates_) c_.columns = columns_.emplace(c_.entries).get(), c_.values = values_.emplace(c_.entries).get();
+    ok(hipsparseDcsrgemm(handle_.get(), plain, plain, n, n, n, general, a.entries, a.values, a.starts, a.columns,
+                         general, a.entries, a.values, a.starts, a.columns, general, c_.values, c_.starts, c_.columns));
+    finish();
+  }
+
+  void deliver() const {
+    if (allocates_) problem_.take(c_);
+  }
+
+ private:
+  std::shared_ptr<void> handle_ = make_handle(hipsparseCreate, hipsparseDestroy);
+  std::shared_ptr<void> descriptor_ = make_handle(hipsparseCreateMatDescr, hipsparseDestroyMatDescr);
+  bool allocates_ = !on_gpu();
+  Square problem_;
+  CsrArrays c_;
+  std::optional<DeviceArray<int>> starts_;
+  std::optional<DeviceArray<int>> columns_;
+  std::optional<DeviceArray<double>> values_;
+};
+
 Contestant sheaf_contestant(const Square& problem) {
-  const std::shared_ptr handle = make_handle(hipsparseCreate, hipsparseDestroy);
-  const std::shared_ptr descriptor = make_handle(hipsparseCreateMatDescr, hipsparseDestroyMatDescr);
-  return {"Sheaf", [=] {
-            const auto& [n, a, c] = problem;
-            const auto plain = HIPSPARSE_OPERATION_NON_TRANSPOSE;
-            void* general = descriptor.get();
-            int entries = 0;
-            ok(hipsparseXcsrgemmNnz(handle.get(), plain, plain, n, n, n, general, a.entries, a.starts, a.columns,
-                                    general, a.entries, a.starts, a.columns, general, c.starts, &entries));
-            if (entries != c.entries) throw std::runtime_error("Sheaf's count of entries is wrong");
-            ok(hipsparseDcsrgemm(handle.get(), plain, plain, n, n, n, general, a.entries, a.values, a.starts, a.columns,
-                                 general, a.entries, a.values, a.starts, a.columns, general, c.values, c.starts,
-                                 c.columns));
-            finish();
-          }};
+  const auto product = std::make_shared<SheafSquare>(problem);
+  return {"Sheaf", [=] { product->run(); }, [=] { product->deliver(); }};
 }
 
 Contestant sheaf_contestant(const RepeatedSquare& problem) {
