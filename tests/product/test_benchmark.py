@@ -37,6 +37,7 @@ class Benchmark(unittest.TestCase):
 
     def test_one_case_of_the_routines(self):
         self.assertEqual(self.flops("batches", "latency", "--only", "^ddot$|calls"), [2 * 32 * 1e4, 128e6])
+        self.assertEqual(len(self.flops("batches", "--only", "^sgetr[fs]$")), 2)
 
     def test_the_chart_places_each_case_by_its_best_peer(self):
         rows = [

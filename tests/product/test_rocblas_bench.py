@@ -113,6 +113,11 @@ class Logs(unittest.TestCase):
         )
         (row,) = table(run(SHEAF, "bench", "--replay", self.log))
         self.assertEqual((row["percent"], row["calls"], row["arguments"]), ("100.0", "3", "-f dot -r f32_r -n 5"))
+        for end in ("\n", "\r\n", "\r"):
+            self.log.write_bytes(end.join([line, "", line, "./rocblas-bench -f none", ""]).encode())
+            output = run(SHEAF, "bench", "--replay", self.log, status=1)
+            self.assertIn("log.txt, line 4", output)
+            self.assertRegex(output, r"100.0,[^,]*,2,")
         self.log.write_bytes(line.encode("utf-16"))
         self.assertIn("may be UTF-16", run(SHEAF, "bench", "--replay", self.log, status=1))
         self.log.write_text("rocblas_sdot,5\n")

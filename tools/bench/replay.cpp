@@ -22,22 +22,33 @@ struct Entry {
   double total() const { return microseconds * static_cast<double>(calls); }
 };
 
-/// Other lines, and whatever a launcher has put before the program's name, are passed over.
-std::map<std::vector<std::string>, Entry> read_log(const std::string& path) {
+/// The arguments of the call on a line, if it has one. Whatever a launcher has put before the program is passed over.
+std::vector<std::string> arguments_on(const std::string& line) {
   constexpr std::string_view program = "rocblas-bench";
+  const std::size_t at = line.rfind(program);
+  if (at == line.npos) return {};
+  std::istringstream rest(line.substr(at + program.size()));
+  std::vector<std::string> arguments{std::istream_iterator<std::string>(rest), {}};
+  if (!arguments.empty() && !arguments.front().starts_with('-')) return {};
+  return arguments;
+}
+
+/// A line ends at a line feed, a carriage return, or both.
+std::map<std::vector<std::string>, Entry> read_log(const std::string& path) {
   std::ifstream file(path);
   std::map<std::vector<std::string>, Entry> entries;
-  std::string line;
-  for (Index number = 1; std::getline(file, line); ++number) {
-    if (number == 1 && (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff") || line.find('\0') != line.npos)) {
+  Index number = 0;
+  for (std::string text; std::getline(file, text);) {
+    if (number == 0 && (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") || text.find('\0') != text.npos)) {
       throw std::runtime_error(path + " is not UTF-8 text: it may be UTF-16, or compressed");
     }
-    const std::size_t at = line.rfind(program);
-    if (at == line.npos) continue;
-    std::istringstream rest(line.substr(at + program.size()));
-    const std::vector<std::string> arguments{std::istream_iterator<std::string>(rest), {}};
-    if (arguments.empty() || !arguments.front().starts_with('-')) continue;
-    if (Entry& entry = entries[arguments]; entry.calls++ == 0) entry.first_line = number;
+    std::istringstream lines(text.ends_with('\r') ? text : text + '\r');
+    for (std::string line; std::getline(lines, line, '\r');) {
+      ++number;
+      const std::vector<std::string> arguments = arguments_on(line);
+      if (arguments.empty()) continue;
+      if (Entry& entry = entries[arguments]; entry.calls++ == 0) entry.first_line = number;
+    }
   }
   if (!file.eof()) throw std::runtime_error(sentence("cannot read ", path, ": ", std::strerror(errno)));
   if (entries.empty()) throw std::runtime_error(path + " has no rocblas-bench lines; ROCBLAS_LAYER=2 writes them");
