@@ -46,6 +46,21 @@ void parallel_jobs(int team, Index jobs, Work work) {
   parallel_workers(team, jobs, [&] { return std::ref(work); });
 }
 
+/// Calls `work(job, next)`, where `next` is the job that the same thread will have afterwards, or else at least `jobs`.
+/// The last jobs are not promised ahead, so that they still go to the first thread that is free.
+template <class Work>
+void parallel_jobs_with_next(int team, Index jobs, Work work) {
+  std::atomic<Index> taken = 0;
+  parallel_jobs(team, std::min<Index>(team, jobs), [&](Index /*thread*/) {
+    for (Index job = taken++; job < jobs;) {
+      const bool promises = jobs - job > 4 * (team - 1) && job >= team - 1;
+      const Index next = promises ? taken++ : jobs;
+      work(job, next);
+      job = promises ? next : taken++;
+    }
+  });
+}
+
 /// Calls `work(share)` for shares 0 to `team` - 1. A thread gets the same share in every call, so that data which a
 /// program uses again and again stays in that thread's cache. `work` must not throw.
 template <class Work>
@@ -63,8 +78,9 @@ template <class Work>
 void parallel_ranges(Index size, Index grain, Work work) {
   const int team = team_for(static_cast<double>(size), static_cast<double>(grain));
   if (team == 1) return work(0, size);
-  const Index piece = ceil_div(size, team * jobs_per_thread);
-  parallel_jobs(team, ceil_div(size, piece), [&](Index job) { work(job * piece, std::min(size, (job + 1) * piece)); });
+  const Index jobs = std::min(size, team * jobs_per_thread);
+  const auto start = [&](Index job) { return job * (size / jobs) + std::min(job, size % jobs); };
+  parallel_jobs(team, jobs, [&](Index job) { work(start(job), start(job + 1)); });
 }
 
 }  // namespace sheaf::cpu

@@ -1,4 +1,4 @@
-// One thread's GEMM: the choice of method, cache blocking and packing.
+// One thread's GEMM: the choice of method, and cache blocking.
 #include "cpu/gemm/block.hpp"
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #define HWY_TARGET_INCLUDE "cpu/gemm/block.cpp"
 #include <hwy/foreach_target.h>
 #include "cpu/gemm/dots-inl.hpp"
+#include "cpu/gemm/pack-inl.hpp"
 #include "cpu/gemm/strip-inl.hpp"
 // clang-format on
 
@@ -24,6 +25,7 @@ constexpr Index b_block_bytes = 192 << 10;
 constexpr Index a_block_bytes = 2 << 20;  // Packed A waits in L3.
 constexpr Index small_bytes = 32 << 10;   // An operand of this size is as good as packed.
 constexpr Index many_rows = 400;          // They repay turning the columns of B into panels.
+constexpr Index few_steps = 200;          // Members as brief as this are a stream that the hardware follows.
 
 template <class T>
 constexpr Index elements(Index bytes) {
@@ -43,7 +45,9 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
   const bool a_is_small = m * k <= elements<T>(small_bytes);
   const bool b_is_small = k * n <= elements<T>(small_bytes);
   // If A is used once, reading it is all the time. A few columns at once is what the hardware's prefetcher can follow.
-  if (a_by_columns && !a_is_small && n <= tile_columns && m > strip_rows) return {8, false, false};
+  if (a_by_columns && !a_is_small && n <= tile_columns && m > strip_rows) {
+    return {std::clamp<Index>(elements<T>(small_bytes) / m, 8, 64), false, false};
+  }
   // Much the same holds for a large transposed B that only a strip or two use, if C fits the cache meanwhile.
   if (!b_by_columns && k * n > elements<T>(b_block_bytes) && m <= 2 * strip_rows &&
       m * n <= elements<T>(2 * b_block_bytes)) {
@@ -55,67 +59,57 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
           .packs_b = !b_is_small && m > (b_by_columns ? many_rows : strip_rows)};
 }
 
-/// Copies a matrix to `out` as panels of rows, each of them column-major. `height(left)` is that of the next panel.
-template <int Width, class T, class Height>
-void pack(Matrix<const T> from, Index rows, Index depth, Height height, T* out) {
-  const hn::CappedTag<T, Width> d;
-  constexpr auto lanes = static_cast<Index>(hn::MaxLanes(d));
-  const Index run = from.row_step == 1 ? 8 : depth;  // Columns at a time, so that reads are a few sequential streams.
-  for (Index first = 0; first < depth; first += run) {
-    const Index last = std::min(depth, first + run);
-    for (Index row = 0, panel = 0; row < rows; row += panel) {
-      panel = height(rows - row);
-      for (Index l = first; l < last; ++l) {
-        const T* in = &from(row, l);
-        T* to = out + row * depth + l * panel;
-        if (from.row_step == 1 && panel >= lanes) {
-          for (Index i = 0; i + lanes < panel; i += lanes) hn::StoreU(hn::LoadU(d, in + i), d, to + i);
-          hn::StoreU(hn::LoadU(d, in + panel - lanes), d, to + panel - lanes);
-        } else {
-          for (Index i = 0; i < panel; ++i) to[i] = in[i * from.row_step];
-        }
-      }
-    }
-  }
-}
-
-/// The last panel is as wide as the others, so that one step serves all.
-template <class T>
-void pack_b(Matrix<const T> b, Index depth, Index columns, T* out) {
-  const Index whole = columns / tile_columns * tile_columns;
-  const auto width = [](Index /*left*/) { return Index{tile_columns}; };
-  pack<tile_columns>(b.transposed(), whole, depth, width, out);
-  for (Index j = whole; j < columns; ++j) {
-    for (Index l = 0; l < depth; ++l) out[whole * depth + l * tile_columns + j - whole] = b(l, j);
-  }
-}
-
 /// The top strip of the given slice of k and columns of C, with the operands in place. Its height is yet to be set.
 template <class T>
 HWY_INLINE Strip<T> first_strip(const Product<T>& p, Index l, Index depth, Index left, Index columns) {
   return {.rows = 0,
           .columns = columns,
           .depth = depth,
+          .members = {0, 1},
           .alpha = p.alpha,
-          .a = &p.a(0, l),
-          .a_step = p.a.column_step,
-          .b = p.b.from(l, left),
-          .b_panel_step = tile_columns * p.b.column_step,
           .beta = l == 0 ? p.beta : T{1},
-          .c = &p.c(0, left),
+          .a = strided(&p.a(0, l)),
+          .a_step = p.a.column_step,
+          .b = strided(&p.b(l, left)),
+          .b_step = p.b.row_step,
+          .b_column_step = p.b.column_step,
+          .b_panel_step = tile_columns * p.b.column_step,
+          .c = strided(&p.c(0, left)),
           .ldc = p.c.column_step};
 }
 
+/// About how many steps of k the tiles of a product take in all.
 template <class T>
-void multiply_blocked(const Product<T>& p, const Method& method) {
+Index tile_steps(Index m, Index n, Index k) {
+  return ceil_div(m, tile_vectors * full_lanes<T>) * ceil_div(n, m > full_lanes<T> ? tile_columns : 8) * k;
+}
+
+template <class T>
+void multiply_blocked(const Product<T>& p, const Method& method, const Footprints& afterwards) {
   thread_local Workspace a_space;
   thread_local Workspace b_space;
   constexpr Index strip_rows = tile_vectors * full_lanes<T>;
   const Index height = even_piece(p.m, elements<T>(a_block_bytes) / method.depth, strip_rows);
-  const Index width = even_piece(p.n, elements<T>(b_block_bytes) / method.depth, 8);
+  // With few rows, C is a stream like B, and shares its room.
+  const Index column_size = method.depth + (p.m <= many_rows ? height : 0);
+  const Index width = even_piece(p.n, elements<T>(b_block_bytes) / column_size, 8);
   T* packed_a = method.packs_a ? a_space.reserve<T>(height * method.depth) : nullptr;
   T* packed_b = method.packs_b ? b_space.reserve<T>(width * method.depth) : nullptr;
 
+  // What the piece at the given place needs that the one before it did not.
+  const auto news_at = [&](Index l, Index top, Index left) -> Footprints {
+    if (left >= p.n) left = 0, top += height;
+    if (top >= p.m) top = 0, l += method.depth;
+    if (l >= p.k) return afterwards;
+    const Index depth = std::min(method.depth, p.k - l);
+    const Index rows = std::min(height, p.m - top);
+    const Index columns = std::min(width, p.n - left);
+    return {left == 0 ? footprint(p.a.from(top, l), rows, depth) : Footprint{},
+            footprint(p.b.from(l, left), depth, columns),
+            l == 0 ? footprint(p.c.from(top, left), rows, columns) : Footprint{}};
+  };
+
+  Lookahead lookahead;
   for (Index l = 0; l < p.k; l += method.depth) {
     const Index depth = std::min(method.depth, p.k - l);
     for (Index top = 0; top < p.m; top += height) {
@@ -124,18 +118,22 @@ void multiply_blocked(const Product<T>& p, const Method& method) {
       if (method.packs_a) pack<full_lanes<T>>(p.a.from(top, l), rows, depth, strip_height<T>, packed_a);
       for (Index left = 0; left < p.n; left += width) {
         const Index columns = std::min(width, p.n - left);
+        const Footprints next = news_at(l, top, left + width);
+        lookahead.aim(next, Lookahead::pace_for(next, tile_steps<T>(rows, columns, depth)));
         Strip<T> strip = first_strip(p, l, depth, left, columns);
         if (packs_b) {
-          pack_b(strip.b, depth, columns, packed_b);
-          strip.b = {packed_b, tile_columns, 1};
+          pack_b(p.b.from(l, left), depth, columns, packed_b);
+          strip.b.first = packed_b;
+          strip.b_step = tile_columns;
+          strip.b_column_step = 1;
           strip.b_panel_step = tile_columns * depth;
         }
         for (Index row = 0; row < rows; row += strip.rows) {
           strip.rows = strip_height<T>(rows - row);
-          strip.a = method.packs_a ? packed_a + row * depth : &p.a(top + row, l);
+          strip.a.first = method.packs_a ? packed_a + row * depth : &p.a(top + row, l);
           if (method.packs_a) strip.a_step = strip.rows;
-          strip.c = &p.c(top + row, left);
-          strip_kernel<T>(strip.rows)(strip);
+          strip.c.first = &p.c(top + row, left);
+          strip_kernel<T>(strip.rows)(strip, lookahead);
         }
       }
     }
@@ -144,16 +142,53 @@ void multiply_blocked(const Product<T>& p, const Method& method) {
 
 /// With too few rows to fill a vector, and B's rows contiguous, it pays to compute the transpose of C.
 template <class T>
-void multiply_transposed(const Product<T>& p, const Method& method) {
+void multiply_transposed(const Product<T>& p, const Method& method, const Footprints& afterwards) {
   thread_local Workspace space;
   const Index width = even_piece(p.n, elements<T>(small_bytes / 2) / p.m, tile_vectors * full_lanes<T>);
   const Matrix<T> sums{space.reserve<T>(width * p.m), 1, width};
   for (Index left = 0; left < p.n; left += width) {
     const Index columns = std::min(width, p.n - left);
-    multiply_blocked<T>({columns, p.m, p.k, p.alpha, p.b.from(0, left).transposed(), p.a.transposed(), 0, sums},
-                        method);
+    multiply_blocked<T>({columns, p.m, p.k, p.alpha, p.b.from(0, left).transposed(), p.a.transposed(), 0, sums}, method,
+                        left + width < p.n ? Footprints{} : afterwards);
     for (Index j = 0; j < columns; ++j) {
       for (Index i = 0; i < p.m; ++i) update(p.c(i, left + j), sums(j, i), p.beta);
+    }
+  }
+}
+
+/// Reads the operands in place, and in one piece. All members have the same strips, and each prefetches the next.
+template <class T>
+void multiply_directly(const Gemm<T>& problem, const Block& block, const Footprints& afterwards) {
+  const Index first = block.members.first;
+  const Index last = first + block.members.size - 1;
+  const Product<T> p = product_of(problem, block, first);
+  const Batch<const T> a = problem.a.batch.shifted(p.a.data - problem.a.batch[first]);
+  const Batch<const T> b = problem.b.batch.shifted(p.b.data - problem.b.batch[first]);
+  const Batch<T> c = problem.c.batch.shifted(p.c.data - problem.c.batch[first]);
+  Lookahead lookahead;
+  Strip<T> strip = first_strip(p, 0, p.k, 0, p.n);
+  Footprints next = p.footprints();
+  const Index steps = tile_steps<T>(p.m, p.n, p.k);
+  if (steps < few_steps && strip_height<T>(p.m) == p.m) {
+    strip.rows = p.m, strip.members = block.members, strip.a = a, strip.b = b, strip.c = c;
+    return strip_kernel<T>(p.m)(strip, lookahead);
+  }
+  const Index pace = first < last ? Lookahead::pace_for(next, steps) : 0;
+  for (Index member = first; member <= last; ++member) {
+    if (member < last) {
+      next[0].start = address_of(a[member + 1]);
+      next[1].start = address_of(b[member + 1]);
+      next[2].start = address_of(c[member + 1]);
+      lookahead.aim(next, pace);
+    } else if (block.afterwards != nullptr) {
+      lookahead.aim(afterwards, Lookahead::pace_for(afterwards, steps));
+    }
+    strip.a.first = a[member];
+    strip.b.first = b[member];
+    strip.c.first = c[member];
+    for (Index row = 0; row < p.m; row += strip.rows, strip.a.first += strip.rows, strip.c.first += strip.rows) {
+      strip.rows = strip_height<T>(p.m - row);
+      strip_kernel<T>(strip.rows)(strip, lookahead);
     }
   }
 }
@@ -169,32 +204,21 @@ void multiply_block(const Gemm<T>& problem, const Block& block) {
   const bool transposes = few_rows && op_b != Op::none && n >= 4 * full_lanes<T>;
   const Method method = transposes ? choose_method<T>(n, m, k, true, op_a != Op::none)
                                    : choose_method<T>(m, n, k, op_a == Op::none, op_b == Op::none);
-  const bool is_direct =
-      !transposes && !method.packs_a && !method.packs_b && method.depth >= k && k * n <= elements<T>(b_block_bytes);
-  const Index top = block.rows.first;
-  const Index left = block.columns.first;
-  const Index rows = block.rows.size;
-  for (Index member = block.members.first; member < block.members.first + block.members.size; ++member) {
-    const Product<T> p{.m = rows,
-                       .n = block.columns.size,
-                       .k = k,
-                       .alpha = alpha.value,
-                       .a = a.member(member, op_a).from(top, 0),
-                       .b = b.member(member, op_b).from(0, left),
-                       .beta = beta.value,
-                       .c = c.member(member).from(top, left)};
+  const Footprints afterwards = block.afterwards != nullptr ? opening(*block.afterwards) : Footprints{};
+  if (!by_dots && !transposes && !method.packs_a && !method.packs_b && method.depth >= k &&
+      (k + m) * n <= elements<T>(b_block_bytes)) {
+    return multiply_directly(problem, block, afterwards);
+  }
+  const Index last = block.members.first + block.members.size - 1;
+  for (Index member = block.members.first; member <= last; ++member) {
+    const Product<T> p = product_of(problem, block, member);
+    const Footprints next = member < last ? opening(product_of(problem, block, member + 1).footprints()) : afterwards;
     if (by_dots) {
       multiply_by_dots(p);
-    } else if (is_direct) {
-      Strip<T> strip = first_strip(p, 0, k, 0, p.n);
-      for (Index row = 0; row < rows; row += strip.rows, strip.a += strip.rows, strip.c += strip.rows) {
-        strip.rows = strip_height<T>(rows - row);
-        strip_kernel<T>(strip.rows)(strip);
-      }
     } else if (transposes) {
-      multiply_transposed(p, method);
+      multiply_transposed(p, method, next);
     } else {
-      multiply_blocked(p, method);
+      multiply_blocked(p, method, next);
     }
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/problems/gemm.hpp"
+#include "cpu/gemm/lookahead.hpp"
 
 namespace sheaf::cpu {
 
@@ -15,6 +16,7 @@ struct Block {
   Span members;
   Span rows;
   Span columns;
+  const Footprints* afterwards = nullptr;  ///< What the thread will need next, if that is known.
 };
 
 /// One member's share of a block.
@@ -28,7 +30,21 @@ struct Product {
   Matrix<const T> b;
   T beta;
   Matrix<T> c;
+
+  Footprints footprints() const { return {footprint(a, m, k), footprint(b, k, n), footprint(c, m, n)}; }
 };
+
+template <class T>
+Product<T> product_of(const Gemm<T>& problem, const Block& block, Index member) {
+  return {.m = block.rows.size,
+          .n = block.columns.size,
+          .k = problem.k,
+          .alpha = problem.alpha.value,
+          .a = problem.a.member(member, problem.op_a).from(block.rows.first, 0),
+          .b = problem.b.member(member, problem.op_b).from(0, block.columns.first),
+          .beta = problem.beta.value,
+          .c = problem.c.member(member).from(block.rows.first, block.columns.first)};
+}
 
 /// Computes a block of a problem whose scalars are values. An element's bits depend on the problem's m, n and k and on
 /// the instruction set, never on the block that it falls into.

@@ -21,10 +21,11 @@ namespace hn = hwy::HWY_NAMESPACE;
 inline constexpr int dot_rows = 2;
 inline constexpr int dot_columns = 4;
 
-/// The dot product of each row with each column, by column and then by row. `depth` is at least a vector.
+/// The dot product of each row with each column, by column and then by row. `depth` is at least a vector. The columns
+/// that start `ahead` bytes further on are prefetched.
 template <class T>
 HWY_INLINE auto dot_tile(const std::array<const T*, dot_rows>& rows, const std::array<const T*, dot_columns>& columns,
-                         Index depth) {
+                         Index depth, Index ahead) {
   const hn::ScalableTag<T> d;
   constexpr auto lanes = static_cast<Index>(hn::MaxLanes(d));
   constexpr int size = dot_rows * dot_columns;
@@ -33,6 +34,8 @@ HWY_INLINE auto dot_tile(const std::array<const T*, dot_rows>& rows, const std::
   for (auto& sum : sums) sum = hn::Zero(d);
   Index l = 0;
   for (; l + lanes <= depth; l += lanes) {
+#pragma GCC unroll 4
+    for (const T* column : columns) prefetch(address_of(column + l) + ahead);
 #pragma GCC unroll 8
     for (int i = 0; i < size; ++i) {
       sums[i] = hn::MulAdd(hn::LoadU(d, rows[i % dot_rows] + l), hn::LoadU(d, columns[i / dot_rows] + l), sums[i]);
@@ -59,12 +62,13 @@ void multiply_by_dots(const Product<T>& p) {
   for (Index i = 0; i < p.m; ++i) {
     for (Index l = 0; l < p.k; ++l) a[i * p.k + l] = p.a(i, l);
   }
+  const Index ahead = round_up(2048, dot_columns * p.b.column_step * Index{sizeof(T)});
   for (Index left = 0; left < p.n; left += dot_columns) {
     // Past the edge, a tile repeats the last row or column.
     std::array<const T*, dot_columns> columns;
     for (int j = 0; j < dot_columns; ++j) columns[j] = &p.b(0, std::min(left + j, p.n - 1));
     for (Index top = 0; top < p.m; top += dot_rows) {
-      const auto dots = dot_tile<T>({a + top * p.k, a + std::min(top + 1, p.m - 1) * p.k}, columns, p.k);
+      const auto dots = dot_tile<T>({a + top * p.k, a + std::min(top + 1, p.m - 1) * p.k}, columns, p.k, ahead);
       for (int j = 0; j < dot_columns && left + j < p.n; ++j) {
         for (int i = 0; i < dot_rows && top + i < p.m; ++i) {
           update(p.c(top + i, left + j), p.alpha * dots[j * dot_rows + i], p.beta);

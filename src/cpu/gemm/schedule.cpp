@@ -150,21 +150,25 @@ void run(const RaggedGemm<T>& problem) {
   }
   const BlockMultiplier<T> multiply = block_multiplier<T>();
   const auto made = plan.schedule(threads(), [&] { return schedule(plan.groups); });
-  parallel_jobs(made->team, std::ssize(made->blocks), [&](Index job) {
-    const Block& block = made->blocks.data()[job];
+  const auto gemm_of = [&](const Block& block) -> Gemm<T> {
     const GemmGroup& group = plan.groups.data()[block.members.first];
-    multiply({.op_a = plan.op_a,
-              .op_b = plan.op_b,
-              .m = group.m,
-              .n = group.n,
-              .k = group.k,
-              .alpha = Scalar<T>::of(problem.alpha),
-              .a = {strided(problem.a[group.member] + group.offset_a), group.lda},
-              .b = {strided(problem.b[group.member] + group.offset_b), group.ldb},
-              .beta = beta,
-              .c = {strided(problem.c[group.member] + group.offset_c), group.ldc},
-              .count = 1},
-             {{0, 1}, block.rows, block.columns});
+    return {.op_a = plan.op_a,
+            .op_b = plan.op_b,
+            .m = group.m,
+            .n = group.n,
+            .k = group.k,
+            .alpha = Scalar<T>::of(problem.alpha),
+            .a = {strided(problem.a[group.member] + group.offset_a), group.lda},
+            .b = {strided(problem.b[group.member] + group.offset_b), group.ldb},
+            .beta = beta,
+            .c = {strided(problem.c[group.member] + group.offset_c), group.ldc},
+            .count = 1};
+  };
+  const std::vector<Block>& blocks = made->blocks;
+  parallel_jobs_with_next(made->team, std::ssize(blocks), [&](Index job, Index next) {
+    Footprints afterwards{};
+    if (next < std::ssize(blocks)) afterwards = product_of(gemm_of(blocks[next]), blocks[next], 0).footprints();
+    multiply(gemm_of(blocks[job]), {{0, 1}, blocks[job].rows, blocks[job].columns, &afterwards});
   });
 }
 

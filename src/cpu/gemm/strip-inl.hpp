@@ -12,7 +12,7 @@
 
 #include <hwy/highway.h>
 
-#include "core/views.hpp"
+#include "cpu/gemm/block.hpp"
 #include "cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -22,31 +22,34 @@ namespace sheaf::cpu::HWY_NAMESPACE {
 inline constexpr int tile_vectors = 3;
 inline constexpr int tile_columns = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON ? 8 : 4;
 
-/// A few rows of C = alpha A B + beta C.
+/// A few rows of C = alpha A B + beta C, in each of some members.
 template <class T>
 struct Strip {
   Index rows;
   Index columns;
   Index depth;
+  Span members;
   T alpha;
-  const T* a;  ///< Its columns are contiguous.
-  Index a_step;
-  Matrix<const T> b;   ///< The first tile_columns columns.
-  Index b_panel_step;  ///< From those to the next.
   T beta;
-  T* c;
+  Batch<const T> a;  ///< Its columns are contiguous.
+  Index a_step;
+  Batch<const T> b;
+  Index b_step;         ///< From one row to the next.
+  Index b_column_step;  ///< Within a panel of tile_columns.
+  Index b_panel_step;
+  Batch<T> c;
   Index ldc;
 };
 
 template <class T, int Width, int Vectors, int Columns>
-HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
+HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, const T* b, T* c, Cursor& cursor) {
   const hn::CappedTag<T, Width> d;
   using Vector = hn::Vec<decltype(d)>;
   const Index last = Vectors == 1 ? 0 : strip.rows - Width;
   const Index ldc = strip.ldc;
   const Index a_step = strip.a_step;
-  const Index b_step = strip.b.row_step;
-  const Index b_column = strip.b.column_step;
+  const Index b_step = strip.b_step;
+  const Index b_column = strip.b_column_step;
 
   Vector sums[Columns][Vectors];
 #pragma GCC unroll 8
@@ -56,7 +59,7 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
   }
 
   // The columns of a large C are too far apart for the hardware to foresee, and a deep tile has time to wait for them.
-  if (Vectors == tile_vectors && strip.depth >= 64) {
+  if (Vectors == tile_vectors && strip.depth >= 96) {
 #pragma GCC unroll 8
     for (int j = 0; j < Columns; ++j) {
       for (int i = 0; i < Vectors * Width; i += 64 / static_cast<int>(sizeof(T)))
@@ -65,9 +68,9 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
     }
   }
 
-  const T* a = strip.a;
-#pragma GCC unroll 2
   for (Index left = strip.depth; left > 0; --left, a += a_step, b += b_step) {
+    cursor.step();
+    if (Columns <= 2 && Vectors > 1) cursor.step();  // Such a tile consumes more than a line in a step.
     Vector column[Vectors];
 #pragma GCC unroll 3
     for (int v = 0; v < Vectors; ++v) column[v] = hn::LoadU(d, a + (v + 1 < Vectors ? v * Width : last));
@@ -79,20 +82,25 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
     }
   }
 
-  const Vector alpha = hn::Set(d, strip.alpha);
-  const Vector beta = hn::Set(d, strip.beta);
-  const bool reads_c = strip.beta != 0;
+  if (!is_plain) {
+    const Vector alpha = hn::Set(d, strip.alpha);
+    const Vector beta = hn::Set(d, strip.beta);
+#pragma GCC unroll 24
+    for (int i = 0; i < Columns * Vectors; ++i)
+      sums[i / Vectors][i % Vectors] = hn::Mul(alpha, sums[i / Vectors][i % Vectors]);
+    // All is read before any is written, because the last two vectors may overlap.
+    if (strip.beta != 0) {
 #pragma GCC unroll 8
-  for (int j = 0; j < Columns; ++j, c += ldc) {
-    // The whole column is read before any of it is written, because the last two vectors may overlap.
+      for (int j = 0; j < Columns; ++j) {
 #pragma GCC unroll 3
-    for (int v = 0; v < Vectors; ++v) sums[j][v] = hn::Mul(alpha, sums[j][v]);
-    if (reads_c) {
-#pragma GCC unroll 3
-      for (int v = 0; v < Vectors; ++v) {
-        sums[j][v] = hn::MulAdd(beta, hn::LoadU(d, c + (v + 1 < Vectors ? v * Width : last)), sums[j][v]);
+        for (int v = 0; v < Vectors; ++v) {
+          sums[j][v] = hn::MulAdd(beta, hn::LoadU(d, c + j * ldc + (v + 1 < Vectors ? v * Width : last)), sums[j][v]);
+        }
       }
     }
+  }
+#pragma GCC unroll 8
+  for (int j = 0; j < Columns; ++j, c += ldc) {
 #pragma GCC unroll 3
     for (int v = 0; v < Vectors; ++v) hn::StoreU(sums[j][v], d, c + (v + 1 < Vectors ? v * Width : last));
   }
@@ -100,28 +108,36 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, const T* b, T* c) {
 
 /// The last columns of a strip, of which there are at most `Columns`.
 template <class T, int Width, int Vectors, int Columns>
-HWY_INLINE void multiply_last_tile(const Strip<T>& strip, Index columns, const T* b, T* c) {
+HWY_INLINE void multiply_last_tile(const Strip<T>& strip, bool is_plain, Index columns, const T* a, const T* b, T* c,
+                                   Cursor& cursor) {
   if constexpr (Columns > 0) {
-    if (columns == Columns) return multiply_tile<T, Width, Vectors, Columns>(strip, b, c);
-    multiply_last_tile<T, Width, Vectors, Columns - 1>(strip, columns, b, c);
+    if (columns == Columns) return multiply_tile<T, Width, Vectors, Columns>(strip, is_plain, a, b, c, cursor);
+    multiply_last_tile<T, Width, Vectors, Columns - 1>(strip, is_plain, columns, a, b, c, cursor);
   }
 }
 
 /// A strip of one vector is never packed, and takes 8 columns at a time, to have enough sums in flight.
 template <class T, int Width, int Vectors>
-HWY_NOINLINE void multiply_strip(const Strip<T>& strip) {
+HWY_NOINLINE void multiply_strip(const Strip<T>& strip, Lookahead& lookahead) {
   constexpr int width = Vectors == 1 ? 8 : tile_columns;
-  const T* b = strip.b.data;
-  T* c = strip.c;
-  Index left = strip.columns;
-  for (; left >= width; left -= width, b += width / tile_columns * strip.b_panel_step, c += width * strip.ldc) {
-    multiply_tile<T, Width, Vectors, width>(strip, b, c);
+  const bool is_plain = strip.alpha == 1 && strip.beta == 0;
+  Cursor cursor = lookahead.cursor;
+  for (Index member = strip.members.first; member < strip.members.first + strip.members.size; ++member) {
+    const T* a = strip.a[member];
+    const T* b = strip.b[member];
+    T* c = strip.c[member];
+    Index left = strip.columns;
+    for (; left >= width; left -= width, b += width / tile_columns * strip.b_panel_step, c += width * strip.ldc) {
+      multiply_tile<T, Width, Vectors, width>(strip, is_plain, a, b, c, cursor);
+      cursor = lookahead.steered(cursor);
+    }
+    if (left > 0) multiply_last_tile<T, Width, Vectors, width - 1>(strip, is_plain, left, a, b, c, cursor);
   }
-  if (left > 0) multiply_last_tile<T, Width, Vectors, width - 1>(strip, left, b, c);
+  lookahead.cursor = lookahead.steered(cursor);
 }
 
 template <class T>
-using StripKernel = void (*)(const Strip<T>&);
+using StripKernel = void (*)(const Strip<T>&, Lookahead&);
 
 /// The kernel for a strip of at most tile_vectors full vectors.
 template <class T, int Width = full_lanes<T>>

@@ -1,0 +1,102 @@
+// Brings the next operands into the cache while the present ones are multiplied. The hardware sees one burst of misses
+// after another; only the schedule knows what follows, and can keep the memory busy all the time.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "core/views.hpp"
+#include "cpu/prefetch.hpp"
+
+namespace sheaf::cpu {
+
+/// The memory of a matrix, as runs of bytes that start `step` apart.
+struct Footprint {
+  Address start;
+  Index bytes;
+  Index runs;
+  Index step;
+};
+
+/// One of the matrix's steps must be 1.
+template <class T>
+Footprint footprint(Matrix<T> matrix, Index rows, Index columns) {
+  constexpr Index size = sizeof(T);
+  const bool by_columns = matrix.row_step == 1 && (matrix.column_step != 1 || columns == 1);
+  const Footprint apart{address_of(matrix.data), size * (by_columns ? rows : columns), by_columns ? columns : rows,
+                        size * (by_columns ? matrix.column_step : matrix.row_step)};
+  if (apart.step > apart.bytes + cache_line) return apart;
+  return {apart.start, (apart.runs - 1) * apart.step + apart.bytes, 1, 0};
+}
+
+/// Those of A, B and C. One without runs is left out.
+using Footprints = std::array<Footprint, 3>;
+
+/// As much of the start of each as L2 has room for beside the present operands.
+inline Footprints opening(Footprints all) {
+  constexpr Index most_bytes = 96 << 10;
+  for (Footprint& each : all) {
+    each.bytes = std::min(each.bytes, most_bytes);
+    if (each.runs > 1) each.runs = std::min(each.runs, most_bytes / std::max(each.bytes, cache_line));
+  }
+  return all;
+}
+
+/// A place in memory that moves on by `pace` bytes for each step of k that a tile takes.
+struct Cursor {
+  Address address;
+  Index pace;
+
+  [[gnu::always_inline]] void step() {
+    prefetch(address);
+    address += pace;
+  }
+};
+
+/// Leads a cursor through footprints. A kernel keeps the cursor in registers, and has it steered between tiles.
+class Lookahead {
+ public:
+  /// The pace that covers `wanted` in so many steps, with an eighth to spare for overshooting the ends of runs.
+  static Index pace_for(const Footprints& wanted, Index steps) {
+    Index bytes = 0;
+    for (const Footprint& each : wanted) bytes += each.runs * (each.bytes + cache_line);
+    return std::min(cache_line, ceil_div(bytes + bytes / 8, steps));
+  }
+
+  /// `wanted` must stay as it is while the cursor is steered.
+  void aim(const Footprints& wanted, Index pace) {
+    matrix_ = wanted.data();
+    last_ = matrix_ + wanted.size();
+    run_ = 0;
+    cursor = next_run(pace);
+  }
+
+  [[gnu::always_inline]] Cursor steered(Cursor moved) { return moved.address < end_ ? moved : next_run(moved.pace); }
+
+  Cursor cursor = resting();
+
+ private:
+  static constexpr Address never = std::numeric_limits<Address>::max();
+
+  /// On a line that is in the cache anyway.
+  Cursor resting() const { return {address_of(this), 0}; }
+
+  Cursor next_run(Index pace) {
+    for (; matrix_ != last_; ++matrix_, run_ = 0) {
+      if (run_ == matrix_->runs) continue;
+      const Address start = matrix_->start + run_++ * matrix_->step;
+      end_ = start + matrix_->bytes;
+      return {start, pace};
+    }
+    end_ = never;
+    return resting();
+  }
+
+  Address end_ = never;
+  Index run_ = 0;
+  const Footprint* matrix_ = nullptr;
+  const Footprint* last_ = nullptr;
+};
+
+}  // namespace sheaf::cpu
