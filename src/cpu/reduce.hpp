@@ -11,19 +11,26 @@ namespace sheaf::cpu {
 /// independent of the threads.
 inline constexpr Index reduction_chunk = 8192;
 
+inline constexpr Index reduction_grain = 1 << 15;  // Elements that repay waking a thread.
+
+/// Calls `work(first, last)` for ranges of members of length `n`.
+template <class Work>
+void parallel_members(Index n, Index count, Work work) {
+  parallel_ranges(count, ceil_div(reduction_grain, n + 16), work);
+}
+
 /// For each member, calls `store(member, total)`, where the total adds up `part(member, begin, end)` over its chunks.
 template <class Part, class Store>
 void reduce(Index n, Index count, Part part, Store store) {
-  constexpr Index grain = 1 << 15;  // Elements that repay waking a thread.
   using Total = decltype(part(0, 0, 0));
   if (n <= reduction_chunk) {
-    return parallel_ranges(count, ceil_div(grain, n + 16), [&](Index first, Index last) {
+    return parallel_members(n, count, [&](Index first, Index last) {
       for (Index member = first; member < last; ++member) store(member, part(member, 0, n));
     });
   }
   const Index chunks = ceil_div(n, reduction_chunk);
   std::vector<Total> parts(static_cast<std::size_t>(chunks * count));
-  parallel_ranges(chunks * count, grain / reduction_chunk, [&](Index first, Index last) {
+  parallel_ranges(chunks * count, reduction_grain / reduction_chunk, [&](Index first, Index last) {
     for (Index index = first; index < last; ++index) {
       const Index begin = index % chunks * reduction_chunk;
       parts.data()[index] = part(index / chunks, begin, std::min(n, begin + reduction_chunk));

@@ -14,6 +14,11 @@ constexpr bool has_loops = std::is_same_v<T, Wide<T>>;
 
 template <class T>
 void run(const Asum<T>& problem) {
+  if (problem.x.inc == 1 && problem.n * Index{sizeof(T)} <= short_bytes) {
+    return parallel_members(problem.n, problem.count, [&](Index first, Index last) {
+      loops<T>().sum_short_members(problem.n, problem.x.batch.after(first), last - first, problem.results + first);
+    });
+  }
   const auto contiguous = loops<T>().sum_of_magnitudes;
   const auto chunk = [&](Index member, Index begin, Index end) {
     if (problem.x.inc == 1) return contiguous(end - begin, &problem.x(member, begin));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cpu/prefetch.hpp"
 #include "cpu/simd.hpp"
 
 // clang-format off
@@ -142,11 +143,15 @@ HWY_INLINE R sum_of_block(const R* x, Index n) {
   }
   // Four sums cover the latency of an addition at one load a cycle, which is more than any cache but L1 delivers.
   hn::Vec<decltype(d)> sums[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-  Index i = 0;
-  for (; i + 4 * lanes <= n; i += 4 * lanes) {
+  // Each has a quarter of a long block to itself: the hardware fetches further ahead for four streams than for one.
+  const Index quarter = n / (4 * lanes) * lanes;
+  const bool is_long = n * Index{sizeof(R)} >= 16 << 10;
+  const Index apart = is_long ? quarter : lanes;
+  for (const R *at = x, *end = x + (is_long ? quarter : 4 * quarter); at != end; at += is_long ? lanes : 4 * lanes) {
 #pragma GCC unroll 4
-    for (int v = 0; v < 4; ++v) sums[v] = hn::Add(sums[v], hn::Abs(hn::LoadU(d, x + i + v * lanes)));
+    for (int v = 0; v < 4; ++v) sums[v] = hn::Add(sums[v], hn::Abs(hn::LoadU(d, at + v * apart)));
   }
+  Index i = 4 * quarter;
   for (; i + lanes <= n; i += lanes) sums[0] = hn::Add(sums[0], hn::Abs(hn::LoadU(d, x + i)));
   if (i < n) {
     // The last whole vector, without the lanes that are counted already.
@@ -159,12 +164,24 @@ HWY_INLINE R sum_of_block(const R* x, Index n) {
 /// However few lanes there are, each adds a bounded number of terms in the working precision.
 template <class T>
 double sum_of_magnitudes(Index n, const T* x) {
-  constexpr Index block = Index{512} * full_lanes<T>;
+  constexpr Index block = Index{1024} * full_lanes<T>;
   const auto* reals = reinterpret_cast<const Real<T>*>(x);
   const Index size = parts<T> * n;
   double sum = 0;
   for (Index i = 0; i < size; i += block) sum += sum_of_block(reals + i, std::min(block, size - i));
   return sum;
+}
+
+/// A short sum ends in a chain of dependent steps, which keeps the processor from reaching far into the next members.
+template <class T>
+void sum_short_members(Index n, Batch<const T> x, Index count, Real<T>* sums) {
+  const Index bytes = n * Index{sizeof(T)};
+  const Index ahead = ceil_div(2048, bytes);
+  for (Index member = 0; member < count; ++member) {
+    const Address later = address_of(x[std::min(member + ahead, count - 1)]);
+    for (Index offset = 0; offset < bytes; offset += cache_line) prefetch(later + offset);
+    sums[member] = sum_of_block(reinterpret_cast<const Real<T>*>(x[member]), parts<T> * n);
+  }
 }
 
 /// The largest or smallest magnitude of at least a vector's elements, or NaN if any is.
@@ -207,7 +224,8 @@ kernels::Candidate<Real<T>> find_extreme(Index n, const T* x, bool wants_largest
 
 template <class T>
 Loops<T> make_loops() {
-  return {add_scaled<T>, add_terms<4, T>, dot<T>, add_dots<4, T>, sum_of_magnitudes<T>, find_extreme<T>};
+  return {add_scaled<T>,        add_terms<4, T>,      dot<T>,         add_dots<4, T>,
+          sum_of_magnitudes<T>, sum_short_members<T>, find_extreme<T>};
 }
 
 }  // namespace sheaf::cpu::HWY_NAMESPACE

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "core/scalar.hpp"
+#include "core/views.hpp"
 #include "kernels/totals.hpp"
 
 namespace sheaf::cpu {
+
+inline constexpr Index short_bytes = 1024;
 
 template <class T>
 struct Loops {
@@ -17,6 +20,8 @@ struct Loops {
   /// Adds to `sums` those of four vectors x, `step` apart. They are not rounded like dot's.
   void (*add_four_dots)(Index n, const T* x, Index step, const T* y, bool conjugates, T* sums);
   double (*sum_of_magnitudes)(Index n, const T* x);
+  /// The same for each member, of at most `short_bytes`.
+  void (*sum_short_members)(Index n, Batch<const T> x, Index count, Real<T>* sums);
   /// Positions count from 0.
   kernels::Candidate<Real<T>> (*find_extreme)(Index n, const T* x, bool wants_largest);
 };
