@@ -61,8 +61,10 @@ TEST(CsrgemmLimits, ACountPast32BitsIsAStatus) {
 }
 
 TEST(CsrgemmLimits, RowPointersThatLeaveTooLittleRoomCauseNoStrayWrite) {
-  for (const int length : {20, 100, 5000}) {
-    const SparseProduct product(all_ones<float>(1, 1), all_ones<float>(1, length));
+  for (const auto& [length, width] : {std::pair{20, 20}, {100, 100}, {5000, 5000}, {100, 1 << 26}}) {
+    Csr<float> b = all_ones<float>(1, length);
+    b.columns = width;
+    const SparseProduct product(all_ones<float>(1, 1), b);
     const DeviceArray<int> columns(std::vector<int>(length, -1));
     const DeviceArray<float> values(std::vector<float>(length, -1));
     product.starts.assign({0, 3});

@@ -128,6 +128,32 @@ TEST(CsrgemmOfDoubles, ManyShortRows) {
   EXPECT_TRUE(is_correct(a, a, {.op_a = HIPSPARSE_OPERATION_TRANSPOSE}));
 }
 
+/// Each row has the columns of the one before, or those plus 1, but for a few rows in which one column is astray.
+Csr<double> nearly_regular(int rows, int columns, int rows_per_node, Random& random) {
+  Csr<double> matrix{rows, columns, {0}, {}, {}};
+  for (int row = 0; row < rows; ++row) {
+    for (const int offset : {0, 1, -1, 30, -30, 1}) {
+      const int column = row / rows_per_node + offset;
+      if (column < 0 || column >= columns) continue;
+      matrix.indices.push_back(random.integer(0, 300) == 0 ? random.integer(0, columns - 1) : column);
+    }
+    matrix.starts.push_back(static_cast<int>(matrix.indices.size()));
+  }
+  matrix.values = random.reals<double>(matrix.starts.back());
+  return matrix;
+}
+
+TEST(CsrgemmOfDoubles, RowsThatNearlyRepeatTheOneBefore) {
+  Random random;
+  for (const int columns : {5000, 1 << 26}) {
+    for (const auto& [in_a, in_b] : {std::pair{1, 1}, {1, 3}, {3, 1}}) {
+      EXPECT_TRUE(is_correct(nearly_regular(5000, 5000, in_a, random), nearly_regular(5000, columns, in_b, random),
+                             {.base_a = 1, .base_b = in_b % 3}))
+          << columns << " columns, " << in_a << " and " << in_b << " rows for a node";
+    }
+  }
+}
+
 TEST(CsrgemmOfDoubles, ColumnsComeOutSorted) {
   const Csr<double> b{3, 4, {0, 1, 2, 6}, {3, 0, 2, 0, 3, 1}, {1, 2, 1, 1, 1, 1}};
   EXPECT_EQ(SparseProduct(all_ones<double>(1, 3), b).result(), (Csr<double>{1, 4, {0, 4}, {0, 1, 2, 3}, {3, 1, 1, 2}}));

@@ -1,94 +1,90 @@
-// Two ways for a thread to gather one row of a sparse product. Both give each column a slot, in which the caller keeps
-// the column's sum, and both then list the row's columns in rising order.
+// Two ways for a thread to add up one row of a sparse product. `terms(add)` calls `add(column, value)` for each term.
+// `gather` returns the number of columns if that is the `size` expected, and otherwise some other number.
 #pragma once
 
-#include <algorithm>
-#include <bit>
-#include <cstdint>
-#include <utility>
-#include <vector>
+#include <memory>
 
-#include "core/base.hpp"
+#include "core/scalar.hpp"
+#include "cpu/sparse/column_sets.hpp"
 
 namespace sheaf::cpu {
 
-struct Slot {
-  int index;
-  bool is_new;
-};
-
-/// A column's slot is its own number. A stamp says which row used it last, so nothing is cleared between rows.
-class DenseSlots {
+/// A column's sum is at its own number. Between rows every sum is -0, which a first term replaces exactly.
+template <class T>
+class DenseSums {
  public:
-  explicit DenseSlots(Index columns)
-      : stamps_(static_cast<std::size_t>(columns), -1),
-        words_(stamps_.size() / 64 + 1),
-        summary_(words_.size() / 64 + 1) {}
+  explicit DenseSums(Index columns)
+      : bitmap_(columns), sums_(columns, -T{}), columns_(std::make_unique_for_overwrite<int[]>(columns)) {}
 
-  /// Returns the function that finds a column's slot in this row.
-  auto begin_row(Index /*most_columns*/) {
-    return [stamps = stamps_.data(), stamp = ++stamp_](int column) {
-      return Slot{column, std::exchange(stamps[column], stamp) != stamp};
+  template <class Terms>
+  int gather(Terms terms, int size) {
+    const auto enter_all = [&](auto enter) {
+      terms([enter, sums = sums_.data()](Index column, T value) { sums[column] += value, enter(column); });
     };
+    return size_ = bitmap_.list(size, enter_all, columns_.get());
   }
 
-  std::size_t size() const { return stamps_.size(); }
+  /// For a row whose columns are those of the last one, plus `shift`.
+  template <class Terms>
+  int gather_shifted(Terms terms, int /*size*/, int shift) {
+    terms([sums = sums_.data()](Index column, T value) { sums[column] += value; });
+    shift_ += shift;
+    return size_;
+  }
 
-  static int slot_of(int column) { return column; }
-
-  /// Sorts distinct columns through a bitmap, with a second level that skips its empty stretches.
-  void sort(int* columns, int size) {
-    std::size_t low = summary_.size();
-    for (int i = 0; i < size; ++i) {
-      const auto column = static_cast<std::size_t>(columns[i]);
-      words_[column / 64] |= std::uint64_t{1} << column % 64;
-      summary_[column / 4096] |= std::uint64_t{1} << column / 64 % 64;
-      low = std::min(low, column / 4096);
-    }
-    for (const int* end = columns + size; columns != end; ++low) {
-      for (auto used = std::exchange(summary_[low], 0); used != 0; used &= used - 1) {
-        const std::size_t word = low * 64 + static_cast<std::size_t>(std::countr_zero(used));
-        for (auto bits = std::exchange(words_[word], 0); bits != 0; bits &= bits - 1) {
-          *columns++ = static_cast<int>(word * 64) + std::countr_zero(bits);
-        }
-      }
+  /// Calls `put(i, column, sum)` for each column, in rising order, and is then ready for the next row.
+  template <class Put>
+  void hand_over(Put put) {
+    T* const sums = sums_.data();
+    int* const columns = columns_.get();
+    const int shift = std::exchange(shift_, 0);
+    for (Index i = 0, size = size_; i < size; ++i) {
+      const int column = columns[i] += shift;
+      put(i, column, std::exchange(sums[column], -T{}));
     }
   }
 
  private:
-  int stamp_ = -1;
-  std::vector<int> stamps_;
-  std::vector<std::uint64_t> words_;
-  std::vector<std::uint64_t> summary_;
-};
-
-/// An open-addressed table of twice the row's size, for results too wide to give every column a slot.
-class HashedSlots {
- public:
-  explicit HashedSlots(Index /*columns*/) {}
-
-  auto begin_row(Index most_columns) {
-    keys_.assign(std::bit_ceil(static_cast<std::size_t>(std::min<Index>(2 * most_columns + 2, Index{1} << 31))), -1);
-    shift_ = 32 - std::countr_zero(keys_.size());
-    return [this](int column) {
-      const int slot = slot_of(column);
-      return Slot{slot, std::exchange(keys_.data()[slot], column) != column};
-    };
-  }
-
-  std::size_t size() const { return keys_.size(); }
-
-  int slot_of(int column) const {
-    std::size_t slot = static_cast<std::uint32_t>(column) * 0x9e3779b1U >> shift_;  // Fibonacci hashing
-    while (keys_[slot] != column && keys_[slot] != -1) slot = (slot + 1) & (keys_.size() - 1);
-    return static_cast<int>(slot);
-  }
-
-  static void sort(int* columns, int size) { std::sort(columns, columns + size); }
-
- private:
-  std::vector<int> keys_;
+  Bitmap bitmap_;
+  std::vector<T> sums_;
+  std::unique_ptr<int[]> columns_;
+  int size_ = 0;
   int shift_ = 0;
+};
+
+template <class T>
+class HashedSums {
+ public:
+  explicit HashedSums(Index /*columns*/) {}
+
+  template <class Terms>
+  int gather(Terms terms, int size) {
+    const auto is_new = table_.begin_row(size);
+    sums_.assign(table_.size(), -T{});
+    columns_.clear();
+    terms([&](Index column, T value) {
+      if (std::ssize(columns_) > size) return;  // Before the table fills up.
+      if (is_new(column)) columns_.push_back(static_cast<int>(column));
+      sums_[table_.slot_of(column)] += value;
+    });
+    std::ranges::sort(columns_);
+    return static_cast<int>(columns_.size());
+  }
+
+  template <class Terms>
+  int gather_shifted(Terms terms, int size, int /*shift*/) {
+    return gather(terms, size);
+  }
+
+  template <class Put>
+  void hand_over(Put put) {
+    for (Index i = 0; i < std::ssize(columns_); ++i) put(i, columns_[i], sums_[table_.slot_of(columns_[i])]);
+  }
+
+ private:
+  ColumnTable table_;
+  std::vector<T> sums_;
+  std::vector<int> columns_;
 };
 
 }  // namespace sheaf::cpu

@@ -3,14 +3,15 @@
 #include "core/error.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/sparse/accumulators.hpp"
+#include "cpu/sparse/echoes.hpp"
 #include "cpu/sparse/kernels.hpp"
 #include "cpu/workspace.hpp"
 
 namespace sheaf::cpu {
 namespace {
 
-/// Dense slots cost their set-up, and miss the cache once they outgrow it.
-bool suits_dense_slots(const CsrPattern& a, const CsrPattern& b) {
+/// A place for every column costs its set-up, and misses the cache once they outgrow it.
+bool suits_dense_sums(const CsrPattern& a, const CsrPattern& b) {
   constexpr Index most_columns = 1 << 22;
   return b.columns <= std::min(most_columns, 4096 + 16 * (a.entries + b.entries));
 }
@@ -30,39 +31,33 @@ void for_each_row(const CsrPattern& a, const CsrPattern& b, Hire hire) {
   });
 }
 
-/// The same, where `hire(slots)` is given the thread's accumulator.
-template <class Hire>
-void accumulate_rows(const CsrPattern& a, const CsrPattern& b, Hire hire) {
-  if (suits_dense_slots(a, b)) return for_each_row(a, b, [&] { return hire(DenseSlots(b.columns)); });
-  for_each_row(a, b, [&] { return hire(HashedSlots(b.columns)); });
-}
-
 /// The row of B that an entry of A a little further on will need. In a graph it is anywhere in memory.
 int upcoming_terms(const CsrPattern& a, const CsrPattern& b, int entry) {
   constexpr Index distance = 4;
   return b.row(a.column(std::min(entry + distance, a.entries - 1))).begin;
 }
 
-template <class Slots>
-int count_row(const CsrPattern a, const CsrPattern b, Index row, Slots& slots) {
+template <class Visit>
+void for_each_column(const CsrPattern a, const CsrPattern b, Index row, Visit visit) {
   const auto [begin, end] = a.row(row);
-  Index products = 0;
-  if constexpr (std::is_same_v<Slots, HashedSlots>) {
-    for (int i = begin; i < end; ++i) products += b.row(a.column(i)).size();
-  }
-  const auto claim = slots.begin_row(std::min(products, b.columns));
-  int count = 0;
   for (int i = begin; i < end; ++i) {
     __builtin_prefetch(b.column_indices + upcoming_terms(a, b, i));
     const EntryRange terms = b.row(a.column(i));
-    for (int j = terms.begin; j < terms.end; ++j) count += claim(b.column(j)).is_new;
+#pragma GCC unroll 2
+    for (Index j = terms.begin; j < terms.end; ++j) visit(Index{b.column_indices[j]} - b.base);
   }
-  return count;
+}
+
+Index count_terms(const CsrPattern& a, const CsrPattern& b, Index row) {
+  const auto [begin, end] = a.row(row);
+  Index terms = 0;
+  for (int i = begin; i < end; ++i) terms += b.row(a.column(i)).size();
+  return terms;
 }
 
 /// Calls `add(column, value)` for each term of a row.
 template <class T, class Add>
-void for_each_term(const Csr<T>& a, const Csr<T>& b, Index row, Add add) {
+void for_each_term(const Csr<T> a, const Csr<T> b, Index row, Add add) {
   const auto [begin, end] = a.pattern.row(row);
   for (int i = begin; i < end; ++i) {
     const int upcoming = upcoming_terms(a.pattern, b.pattern, i);
@@ -70,49 +65,50 @@ void for_each_term(const Csr<T>& a, const Csr<T>& b, Index row, Add add) {
     __builtin_prefetch(b.values + upcoming);
     const T factor = a.values[i];
     const EntryRange terms = b.pattern.row(a.pattern.column(i));
-    for (int j = terms.begin; j < terms.end; ++j) add(b.pattern.column(j), factor * b.values[j]);
+#pragma GCC unroll 2
+    for (Index j = terms.begin; j < terms.end; ++j)
+      add(Index{b.pattern.column_indices[j]} - b.pattern.base, factor * b.values[j]);
   }
 }
 
-/// A thread's memory for the row that it is filling.
-template <class T>
-struct RowStorage {
-  std::vector<T> sums;
-  std::vector<int> columns;
-};
+/// `begin_row(row)` gives the function that tells whether a column is new.
+template <class BeginRow>
+auto row_counter(const CountProduct& problem, BeginRow begin_row) {
+  return
+      [&problem, begin_row = std::move(begin_row), echoes = Echoes(problem.a, problem.b), last = 0](Index row) mutable {
+        if (!echoes.shift_of(row)) {
+          int count = 0;
+          for_each_column(problem.a, problem.b, row,
+                          [&count, is_new = begin_row(row)](Index column) { count += is_new(column); });
+          last = count;
+        }
+        problem.row_starts.counts().set(row, last);
+      };
+}
 
-template <class T, class Slots>
-void fill_row(const FillProduct<T> problem, Index row, Slots& slots, RowStorage<T>& storage) {
+template <class Sums, class T>
+void fill_row(const FillProduct<T>& problem, Index row, std::optional<int> shift, Sums& sums) {
   const Index start = problem.row_starts[row];
-  const auto size = static_cast<int>(problem.row_starts[row + 1] - start);
-  if (size <= 0) return;
-  const auto claim = slots.begin_row(size);
-  if (storage.sums.size() < slots.size()) storage.sums.resize(slots.size());
-  if (std::ssize(storage.columns) < size) storage.columns.resize(size);
-  T* const sums = storage.sums.data();
-  int* const columns = storage.columns.data();
-  const auto check_length = [row](bool fits) {
-    require(fits, Fault::bad_value, "csrRowPtrC is not that of this product: row ", row, " has another length");
-  };
+  const auto size = static_cast<int>(std::max<Index>(0, problem.row_starts[row + 1] - start));
+  const auto terms = [&](auto add) { for_each_term(problem.a, problem.b, row, add); };
+  const int found = shift ? sums.gather_shifted(terms, size, *shift) : sums.gather(terms, size);
+  require(found == size, Fault::bad_value, "csrRowPtrC is not that of this product: row ", row, " has another length");
+  sums.hand_over(
+      [values = problem.values + start, columns = problem.column_indices.from(start)](Index i, int column, T sum) {
+        values[i] = sum;
+        columns.set(i, column);
+      });
+}
 
-  int found = 0;
-  for_each_term(problem.a, problem.b, row, [&](int column, T value) {
-    const Slot slot = claim(column);
-    if (slot.is_new) {
-      check_length(found < size);
-      columns[found++] = column;
-      sums[slot.index] = value;
-    } else {
-      sums[slot.index] += value;
-    }
+template <class Sums, class T>
+void fill_rows(const FillProduct<T>& problem) {
+  const CsrPattern& a = problem.a.pattern;
+  const CsrPattern& b = problem.b.pattern;
+  for_each_row(a, b, [&] {
+    return [&, sums = Sums(b.columns), echoes = Echoes(a, b)](Index row) mutable {
+      fill_row(problem, row, echoes.shift_of(row), sums);
+    };
   });
-  check_length(found == size);
-
-  slots.sort(columns, size);
-  for (int i = 0; i < size; ++i) {
-    problem.values[start + i] = sums[slots.slot_of(columns[i])];
-    problem.column_indices.set(start + i, columns[i]);
-  }
 }
 
 /// With the columns known there is nothing to stamp or sort. A sum is kept at its column or, in a result too wide for
@@ -126,7 +122,7 @@ void refill_row(const RefillProduct<T> problem, Index row, Workspace& workspace)
   T* const sums = workspace.reserve<T>(IsDense ? product.b.pattern.columns : size + 1);
   for (Index i = 0; i < size; ++i) sums[IsDense ? columns[i] : i] = T{};
   for_each_term(product.a, product.b, row,
-                [&](int column, T value) { sums[IsDense ? column : columns.count_below(size, column)] += value; });
+                [&](Index column, T value) { sums[IsDense ? column : columns.count_below(size, column)] += value; });
   const T alpha = problem.alpha.get();
   const T beta = problem.beta.get();
   for (Index i = 0; i < size; ++i) {
@@ -137,28 +133,33 @@ void refill_row(const RefillProduct<T> problem, Index row, Workspace& workspace)
 }  // namespace
 
 void run(const CountProduct& problem) {
-  accumulate_rows(problem.a, problem.b, [&](auto slots) {
-    return [&, slots = std::move(slots)](Index row) mutable {
-      problem.row_starts.counts().set(row, count_row(problem.a, problem.b, row, slots));
-    };
-  });
+  const CsrPattern& a = problem.a;
+  const CsrPattern& b = problem.b;
+  if (suits_dense_sums(a, b)) {
+    for_each_row(a, b, [&] {
+      return row_counter(problem, [stamps = Stamps(b.columns)](Index /*row*/) mutable { return stamps.begin_row(); });
+    });
+  } else {
+    for_each_row(a, b, [&] {
+      return row_counter(problem, [&, table = ColumnTable()](Index row) mutable {
+        return table.begin_row(std::min(count_terms(a, b, row), b.columns));
+      });
+    });
+  }
   *problem.total = run(ScanCounts{problem.a.rows, problem.row_starts});
 }
 
 template <class T>
 void run(const FillProduct<T>& problem) {
-  accumulate_rows(problem.a.pattern, problem.b.pattern, [&](auto slots) {
-    return [&, slots = std::move(slots), storage = RowStorage<T>()](Index row) mutable {
-      fill_row(problem, row, slots, storage);
-    };
-  });
+  if (suits_dense_sums(problem.a.pattern, problem.b.pattern)) return fill_rows<DenseSums<T>>(problem);
+  fill_rows<HashedSums<T>>(problem);
 }
 
 template <class T>
 void run(const RefillProduct<T>& problem) {
   const CsrPattern& a = problem.product.a.pattern;
   const CsrPattern& b = problem.product.b.pattern;
-  const bool is_dense = suits_dense_slots(a, b);
+  const bool is_dense = suits_dense_sums(a, b);
   for_each_row(a, b, [&] {
     thread_local Workspace kept;
     return [&, workspace = &kept](Index row) {
