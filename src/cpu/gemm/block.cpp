@@ -156,6 +156,25 @@ void multiply_transposed(const Product<T>& p, const Method& method, const Footpr
   }
 }
 
+/// Strips of equal height, which pass for the members of one call of their kernel.
+template <class T>
+struct StripRun {
+  Index rows;
+  Index strips;
+  StripKernel<T> kernel;
+};
+
+/// The strips of full height, and the one or two after them.
+template <class T>
+std::array<StripRun<T>, 3> runs_of_strips(Index m) {
+  std::array<StripRun<T>, 3> runs{};
+  for (StripRun<T>* run = runs.data(); m > 0; ++run) {
+    *run = {strip_height<T>(m), 0, strip_kernel<T>(strip_height<T>(m))};
+    for (; strip_height<T>(m) == run->rows; m -= run->rows) ++run->strips;
+  }
+  return runs;
+}
+
 /// Reads the operands in place, and in one piece. All members have the same strips, and each prefetches the next.
 template <class T>
 void multiply_directly(const Gemm<T>& problem, const Block& block, const Footprints& afterwards) {
@@ -173,6 +192,9 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
     strip.rows = p.m, strip.members = block.members, strip.a = a, strip.b = b, strip.c = c;
     return strip_kernel<T>(p.m)(strip, lookahead);
   }
+  const auto runs = runs_of_strips<T>(p.m);
+  // Writing C is most of a shallow product's time, so it goes down a few columns at a time.
+  const Index width = p.k <= 12 && p.m > 2 * tile_vectors * full_lanes<T> ? 16 : p.n;
   const Index pace = first < last ? Lookahead::pace_for(next, steps) : 0;
   for (Index member = first; member <= last; ++member) {
     if (member < last) {
@@ -183,12 +205,19 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
     } else if (block.afterwards != nullptr) {
       lookahead.aim(afterwards, Lookahead::pace_for(afterwards, steps));
     }
-    strip.a.first = a[member];
-    strip.b.first = b[member];
-    strip.c.first = c[member];
-    for (Index row = 0; row < p.m; row += strip.rows, strip.a.first += strip.rows, strip.c.first += strip.rows) {
-      strip.rows = strip_height<T>(p.m - row);
-      strip_kernel<T>(strip.rows)(strip, lookahead);
+    for (Index left = 0; left < p.n; left += width) {
+      strip.columns = std::min(width, p.n - left);
+      strip.b.first = b[member] + left * strip.b_column_step;
+      strip.a.first = a[member];
+      strip.c.first = c[member] + left * strip.ldc;
+      for (const StripRun<T>& run : runs) {
+        strip.rows = run.rows;
+        strip.members.size = run.strips;
+        strip.a.stride = strip.c.stride = run.rows;
+        if (run.strips > 0) run.kernel(strip, lookahead);
+        strip.a.first += run.strips * run.rows;
+        strip.c.first += run.strips * run.rows;
+      }
     }
   }
 }
