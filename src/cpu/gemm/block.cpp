@@ -114,6 +114,7 @@ void multiply_blocked(const Product<T>& p, const Method& method, const Footprint
     const Index depth = std::min(method.depth, p.k - l);
     for (Index top = 0; top < p.m; top += height) {
       const Index rows = std::min(height, p.m - top);
+      const Strips<T> strips(rows);
       const bool packs_b = method.packs_b && rows > (p.b.row_step == 1 ? many_rows : full_lanes<T>);
       if (method.packs_a) pack<full_lanes<T>>(p.a.from(top, l), rows, depth, strip_height<T>, packed_a);
       for (Index left = 0; left < p.n; left += width) {
@@ -128,13 +129,9 @@ void multiply_blocked(const Product<T>& p, const Method& method, const Footprint
           strip.b_column_step = 1;
           strip.b_panel_step = tile_columns * depth;
         }
-        for (Index row = 0; row < rows; row += strip.rows) {
-          strip.rows = strip_height<T>(rows - row);
-          strip.a.first = method.packs_a ? packed_a + row * depth : &p.a(top + row, l);
-          if (method.packs_a) strip.a_step = strip.rows;
-          strip.c.first = &p.c(top + row, left);
-          strip_kernel<T>(strip.rows)(strip, lookahead);
-        }
+        strip.a.first = method.packs_a ? packed_a : &p.a(top, l);
+        strip.c.first = &p.c(top, left);
+        strips.multiply(strip, method.packs_a, lookahead);
       }
     }
   }
@@ -156,25 +153,6 @@ void multiply_transposed(const Product<T>& p, const Method& method, const Footpr
   }
 }
 
-/// Strips of equal height, which pass for the members of one call of their kernel.
-template <class T>
-struct StripRun {
-  Index rows;
-  Index strips;
-  StripKernel<T> kernel;
-};
-
-/// The strips of full height, and the one or two after them.
-template <class T>
-std::array<StripRun<T>, 3> runs_of_strips(Index m) {
-  std::array<StripRun<T>, 3> runs{};
-  for (StripRun<T>* run = runs.data(); m > 0; ++run) {
-    *run = {strip_height<T>(m), 0, strip_kernel<T>(strip_height<T>(m))};
-    for (; strip_height<T>(m) == run->rows; m -= run->rows) ++run->strips;
-  }
-  return runs;
-}
-
 /// Reads the operands in place, and in one piece. All members have the same strips, and each prefetches the next.
 template <class T>
 void multiply_directly(const Gemm<T>& problem, const Block& block, const Footprints& afterwards) {
@@ -192,7 +170,7 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
     strip.rows = p.m, strip.members = block.members, strip.a = a, strip.b = b, strip.c = c;
     return strip_kernel<T>(p.m)(strip, lookahead);
   }
-  const auto runs = runs_of_strips<T>(p.m);
+  const Strips<T> strips(p.m);
   // Writing C is most of a shallow product's time, so it goes down a few columns at a time.
   const Index width = p.k <= 12 && p.m > 2 * tile_vectors * full_lanes<T> ? 16 : p.n;
   const Index pace = first < last ? Lookahead::pace_for(next, steps) : 0;
@@ -210,14 +188,7 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
       strip.b.first = b[member] + left * strip.b_column_step;
       strip.a.first = a[member];
       strip.c.first = c[member] + left * strip.ldc;
-      for (const StripRun<T>& run : runs) {
-        strip.rows = run.rows;
-        strip.members.size = run.strips;
-        strip.a.stride = strip.c.stride = run.rows;
-        if (run.strips > 0) run.kernel(strip, lookahead);
-        strip.a.first += run.strips * run.rows;
-        strip.c.first += run.strips * run.rows;
-      }
+      strips.multiply(strip, false, lookahead);
     }
   }
 }

@@ -12,6 +12,9 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+#include <type_traits>
+
 #include "cpu/gemm/block.hpp"
 #include "cpu/lanes-inl.hpp"
 
@@ -118,7 +121,9 @@ HWY_INLINE void multiply_last_tile(const Strip<T>& strip, bool is_plain, Index c
 
 /// A strip of one vector is never packed, and takes 8 columns at a time, to have enough sums in flight.
 template <class T, int Width, int Vectors>
-HWY_NOINLINE void multiply_strip(const Strip<T>& strip, Lookahead& lookahead) {
+HWY_NOINLINE void multiply_strip(const Strip<T>& given, Lookahead& lookahead) {
+  // No store can alias a copy, so the tiles share what they derive from it. One vector has too few tiles to gain.
+  const std::conditional_t<Vectors == 1, const Strip<T>&, Strip<T>> strip = given;
   constexpr int width = Vectors == 1 ? 8 : tile_columns;
   const bool is_plain = strip.alpha == 1 && strip.beta == 0;
   Cursor cursor = lookahead.cursor;
@@ -159,6 +164,44 @@ constexpr Index strip_height(Index left) {
   if (left <= tile_vectors * lanes) return left;
   return left <= (tile_vectors + 1) * lanes ? 2 * lanes : tile_vectors * lanes;
 }
+
+/// The strips of some rows. Those of equal height pass for the members of one call of their kernel.
+template <class T>
+class Strips {
+ public:
+  explicit Strips(Index rows) {
+    for (Run* run = runs_.data(); rows > 0; ++run) {
+      constexpr Index full = tile_vectors * full_lanes<T>;
+      const Index height = strip_height<T>(rows);
+      *run = {height, std::max<Index>(1, (rows - full_lanes<T> - 1) / full), strip_kernel<T>(height)};
+      rows -= run->strips * height;
+      for (; strip_height<T>(rows) == height; rows -= height) ++run->strips;
+    }
+  }
+
+  /// `strip` starts as the top one, and is used up. A packed A has a panel for each strip.
+  HWY_INLINE void multiply(Strip<T>& strip, bool a_is_packed, Lookahead& lookahead) const {
+    for (const Run& run : runs_) {
+      if (run.strips == 0) return;
+      strip.rows = strip.c.stride = run.rows;
+      strip.members.size = run.strips;
+      strip.a.stride = a_is_packed ? run.rows * strip.depth : run.rows;
+      if (a_is_packed) strip.a_step = run.rows;
+      run.kernel(strip, lookahead);
+      strip.a.first += run.strips * strip.a.stride;
+      strip.c.first += run.strips * run.rows;
+    }
+  }
+
+ private:
+  struct Run {
+    Index rows;
+    Index strips;
+    StripKernel<T> kernel;
+  };
+
+  std::array<Run, 3> runs_{};  ///< The strips of full height, and the one or two after them.
+};
 
 }  // namespace sheaf::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
