@@ -10,10 +10,14 @@ A declaration lists the parameters as C does, with `T` for the element type, and
 
 The entry point checks that and makes the call, in which each parameter's name stands for its translation: an enumerator
 decoded, a descriptor as its object, an array of T as `Values`, and the handle as its `Context`.
+
+In checked mode it first describes its arguments to a `sparse::Audit`. Scalars, buffers and descriptors speak for
+themselves, and `uses` lists the audit's calls for the rest. There `@x` is x's name with its use, which is to be read if
+x is const and otherwise to be written, and `@@x` says that x is both.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from api.model import COMPLEX_TYPES, Function, Param, Role
@@ -56,6 +60,9 @@ HINTS = {
 }
 OPTIONS = {enum.name for enum in ENUMS} - HINTS.keys() | {"hipDataType"}
 SIGNED = ("algo", "enable_boost")
+# What is where the pointer mode says.
+SCALARS = ("alpha", "beta", "c", "s", "c_coeff", "s_coeff", "tol", "boost_val")
+RESULTS = ("result", "position", "nnzC", "nnzTotalDevHostPtr")
 
 
 @dataclass(frozen=True)
@@ -107,9 +114,63 @@ class Declared:
             return f"abi::object<{OBJECTS[self.bare][1]}>({self.name})"
         return f"abi::values({self.name})" if self.bare == "T*" and self.role is not Role.REFERENCE else self.name
 
+    def argument(self, *, is_updated: bool = False) -> str:
+        is_read = self.ctype.startswith(("const ", "hipsparseConst")) or self.name in SCALARS
+        use = "sparse::Use::" + ("updated" if is_updated else "read" if is_read else "written")
+        # Sizes only excuse a null array: one that is given may be touched, as the one row pointer of no rows is.
+        options = ", ".join(re.findall(r"info\.\w+|copyValues|enable_boost", self.needed_if or ""))
+        needed = f"abi::all({options}) ? {use} : sparse::Use::none" if options else use
+        return f'{{"{self.name}", {needed}}}'
 
-def routine(name: str, parameters: str, call: str, *, family: str = "", prefixes: str = "sdcz") -> Iterator[Function]:
-    """A ? in the name stands for the precision."""
+    def use(self, value_type: str) -> str | None:
+        """The audit's call, for a parameter that needs no words in the table."""
+        name = self.name
+        if self.bare.endswith(("DnVecDescr_t", "DnMatDescr_t")):
+            return f"dense(@{name}, {name})"
+        if self.bare.endswith("SpVecDescr_t"):
+            return f"operand(@{name}, {name})"
+        if self.bare == "hipsparseConstSpMatDescr_t":
+            return matrix_use(name, "read", "read", "read")
+        if not self.ctype.endswith("*") or self.bare == "size_t*":
+            return None
+        if name in SCALARS + RESULTS:
+            address = f"{name}.data" if self.translation() != name else name
+            size = f"sparse::size_of({value_type})" if self.bare == "void*" else f"sizeof *{name}"
+            return f"scalar(@{name}, {address}, {f'sparse::size_of({name}.type)' if address != name else size})"
+        assert re.search("[Bb]uffer|workspace", name), f"nothing says how {name} is used"
+        return f"buffer(@{name}, {name})"
+
+
+def matrix_use(name: str, starts: str, indices: str, values: str) -> str:
+    """What a routine does with each array of a descriptor."""
+    return f'operand("{name}", {{sparse::Use::{starts}, sparse::Use::{indices}, sparse::Use::{values}}}, {name})'
+
+
+def _audit(declared: list[Declared], uses: Sequence[str], condition: str) -> Iterator[str]:
+    named = {each.name: each for each in declared}
+    listed = re.findall(r'[@"](\w+)', " ".join(uses))
+    value_type = "computeType" if "computeType" in named else "vecX.values.type"
+    others = (each.use(value_type) for each in declared if each.name not in listed)
+    calls = [*uses, *filter(None, others), "finish()"]
+    yield f"if (handle.backend.is_checked{f' && {condition}' * bool(condition)}) {{"
+    yield "  sparse::Audit audit(handle);"
+    for call in calls:
+        text = re.sub(r"@(@?)(\w+)", lambda word: named[word[2]].argument(is_updated=bool(word[1])), call)
+        yield f"  audit.{' '.join(text.split())};"
+    yield "}"
+
+
+def routine(
+    name: str,
+    parameters: str,
+    call: str,
+    uses: Sequence[str] | None = (),
+    *,
+    used_if: str = "",
+    family: str = "",
+    prefixes: str = "sdcz",
+) -> Iterator[Function]:
+    """A ? in the name stands for the precision. `uses` is None for a query, which follows no pointer."""
     declared = [Declared.parse(text) for text in re.split(r",(?![^\[]*\])", " ".join(parameters.split()))]
     translations = {each.name: each.translation() for each in declared}
 
@@ -123,6 +184,8 @@ def routine(name: str, parameters: str, call: str, *, family: str = "", prefixes
         condition = translated(each.needed_if) if each.needed_if else each.needed_if
         if check := replace(each, needed_if=condition).check():
             body.append(check)
+    if "handle" in translations and uses is not None:
+        body += map(translated, _audit(declared, uses, used_if))
     body.append(f"return {translated(call)};")
     unused = [name for name in translations if not re.search(rf"\b{name}\b", " ".join(body))]
     body = [f"static_cast<void>({name});" for name in unused] + body

@@ -10,7 +10,7 @@ foreach(header IN LISTS core_headers)
   string(SHA1 interface_digest "${interface_digest}${part}")
 endforeach()
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS abi/*.cpp blas/*.cpp cpu/*.cpp runtime/*.cpp sparse/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS abi/*.cpp blas/*.cpp check/*.cpp cpu/*.cpp runtime/*.cpp sparse/*.cpp)
 file(GLOB entry_points ${SHEAF_GENERATED}/src/*.cpp)
 # The catalogue of BLAS routines is also part of the programs that call them by name.
 add_library(sheaf-catalogue OBJECT ${SHEAF_GENERATED}/catalogue/routines.cpp)
@@ -31,7 +31,9 @@ target_compile_definitions(sheaf PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")
 # A multiply-add is fused only where a kernel says so; otherwise the bits would depend on how a loop was vectorised.
 target_compile_options(sheaf PRIVATE -ffp-contract=off)
 target_link_libraries(sheaf PRIVATE OpenMP::OpenMP_CXX PkgConfig::Highway ${CMAKE_DL_LIBS})
-target_link_options(sheaf PRIVATE LINKER:--version-script=${SHEAF_GENERATED}/src/exports.map LINKER:--no-undefined)
+# It cannot be unloaded, since threads that have used it call it when they end.
+target_link_options(sheaf PRIVATE LINKER:--version-script=${SHEAF_GENERATED}/src/exports.map LINKER:--no-undefined
+                                  LINKER:-z,nodelete)
 set_property(TARGET sheaf PROPERTY LINK_DEPENDS ${SHEAF_GENERATED}/src/exports.map)
 set_property(SOURCE runtime/backend.cpp PROPERTY COMPILE_DEFINITIONS SHEAF_INTERFACE_DIGEST="${interface_digest}")
 set_property(SOURCE ${SHEAF_GENERATED}/src/hicblas.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)

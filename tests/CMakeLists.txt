@@ -4,7 +4,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_library(SHEAF_REFERENCE_BLAS NAMES libblas.a blas PATH_SUFFIXES blas REQUIRED)
 find_library(SHEAF_REFERENCE_LAPACK NAMES liblapack.a lapack PATH_SUFFIXES lapack REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_compile_options(sheaf-tests PRIVATE -O1)
@@ -27,9 +27,16 @@ function(sheaf_test name environment)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endfunction()
 
+# Checked mode has tests of its own, and must pass those whose calls would all be right on ROCm.
+set(checked Checked* *BlasValues.InEverySpelling* *BlasValues.AtSmall* BlasEdges* BlasWorkspace* BlasTransfers*
+            *.EveryRoutineCanBeCaptured* Hicblas* Sparse* Triangular* Incomplete* Banded* Generic* Csrgemm/* Graphs*)
+list(JOIN checked : checked)
+string(APPEND checked -*OperandsThatDoNotFit*:*AStageOutOfOrder*)
+
 foreach(backend cpu cuda)
   set(environment SHEAF_BACKEND=${backend} SHEAF_CPU_ISA=auto)
   sheaf_test(${backend}.suite "${environment}" $<TARGET_FILE:sheaf-tests>)
+  sheaf_test(${backend}.checked "${environment};SHEAF_CHECK=1" $<TARGET_FILE:sheaf-tests> --gtest_filter=${checked})
   foreach(name IN LISTS fortran_tests)
     sheaf_test(${backend}.fortran.${name} "${environment}" $<TARGET_FILE:fortran-${name}-test>)
   endforeach()

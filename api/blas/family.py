@@ -26,6 +26,7 @@ class Family:
     forms: tuple[Form, ...] = tuple(Form)
     hipblas_suffixes: tuple[str, ...] = ("",)
     uses_workspace: bool = False
+    in_place: str = ""  # the arrays that may be one and the same
     bench_name: str = ""
     type_flags: str = "-r:T"  # how rocblas-bench names the precision
 

@@ -75,6 +75,7 @@ def _operand(family: Family, array: Array) -> str:
         *(positions.get(name, -1) for name in (array.name, array.step, array.stride, array.factor)),
         *(_type(family, array.type), may_be, f"Access::{array.access}", f"Batching::{array.batching.value}"),
         str(array.follows_pointer_mode).lower(),
+        str(array.name in family.in_place.split()).lower(),
         f"[]([[maybe_unused]] const Word* w) {{ return Layout::{_formula(family, array.layout)}; }}",
     )
     return f'  {{"{array.name}", {", ".join(map(str, fields))}}},'

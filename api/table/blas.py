@@ -27,7 +27,7 @@ def transfers(library: str) -> Iterator[Function]:
         }[shape].format(integer)
         declaration = f"{name}{'_64' * (integer == 'int64_t')}({params}{', hipStream_t stream' * is_async})"
         module = None if integer == "int64_t" else f"hipfort_{library}_auxiliary"
-        yield plain(declaration, f"abi::transfer_{shape}", family="transfers", module=module)
+        yield plain(declaration, f"abi::transfer_{shape}<abi::to_{verb}>", family="transfers", module=module)
 
 
 def setting(name: str, ctype: str, argument: str, field: str) -> Iterator[Function]:

@@ -116,11 +116,11 @@ MEMORY = (
     ),
     *(
         function
-        for direction in ("HtoD", "DtoH", "DtoD")
+        for direction, kind in (("HtoD", "HostToDevice"), ("DtoH", "DeviceToHost"), ("DtoD", "DeviceToDevice"))
         for function in with_async(
             f"hipMemcpy{direction}",
             "void* dst, void* src, size_t sizeBytes",
-            "abi::copy({{dst, src, sizeBytes}}, hipMemcpyDefault, {})",
+            "abi::copy({{dst, src, sizeBytes}}, hipMemcpy" + kind + ", {})",
         )
     ),
     memory(

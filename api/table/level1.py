@@ -9,6 +9,7 @@ from api.blas.family import BOTH, Family
 
 X, Y = vector("x"), vector("y")
 level1 = partial(Family, wide=BOTH)
+pairwise = partial(level1, in_place="x y")
 reduction = partial(level1, flops="2 * n", uses_workspace=True)
 
 
@@ -34,14 +35,14 @@ FAMILIES = (
     dot("dot", "s d h bf:b", "false"),
     dot("dotu", "c z", "false", bench_name="dot"),
     dot("dotc", "c z", "true"),
-    level1(
+    pairwise(
         "axpy",
         "s d c z",
         (N, ALPHA, X.times("alpha"), Y.written(), Count("--batch")),
         "apply<T, AddScaled<T>>(context, {n, blas::unconst(x), y, count, {alpha}})",
         "2 * n",
     ),
-    level1(
+    pairwise(
         "axpy",
         "h",
         (N, Scalar("alpha", held_as="void"), X.times("alpha").of("T"), Y.written().of("T"), Count("--batch")),
@@ -56,13 +57,13 @@ FAMILIES = (
         "n",
         type_flags="--a_type:T --b_type:S",
     ),
-    level1(
+    pairwise(
         "copy", "s d c z", (N, X, Y.output(), COUNT), "apply<T, Assign>(context, {n, blas::unconst(x), y, count, {}})"
     ),
-    level1(
+    pairwise(
         "swap", "s d c z", (N, X.written(), Y.written(), COUNT), "apply<T, Exchange>(context, {n, x, y, count, {}})"
     ),
-    level1(
+    pairwise(
         "rot",
         "s d c z cs zd",
         (N, X.written(), Y.written(), Scalar("c", "R"), Scalar("s", "S"), COUNT),
@@ -70,7 +71,7 @@ FAMILIES = (
         "6 * n",
         type_flags="--a_type:T --b_type:R --c_type:S",
     ),
-    level1(
+    pairwise(
         "rotm",
         "s d",
         (N, X.written(), Y.written(), replace(operand("param", "5", "in"), is_secondary=True), COUNT),

@@ -71,6 +71,7 @@ FAMILIES = (
         (*TRIANGULAR_SHAPE, ALPHA, SIDE_A, B.times("alpha"), C.output(may_be="B"), COUNT),
         "trmm<T>(context, {TriangularTask::multiply, side, uplo, transA, diag, m, n, alpha, A, C, count}, B)",
         TRIANGULAR_FLOPS,
+        in_place="B C",
     ),
     Family(
         "trsm",
@@ -87,6 +88,7 @@ FAMILIES = (
         "trtri<T>(context, uplo, diag, n, A, invA, count)",
         "n * n * n / 3",
         uses_workspace=True,
+        in_place="A invA",
     ),
     Family(
         "geam",
@@ -97,6 +99,7 @@ FAMILIES = (
         ),
         "geam<T>(context, m, n, {alpha, A, transA}, {beta, B, transB}, C, count)",
         "3 * m * n",
+        in_place="A B C",
     ),
     Family(
         "dgmm",
@@ -104,5 +107,6 @@ FAMILIES = (
         (SIDE, M, N, matrix("A", "m", "n"), vector("x", "pick(side, m, n)"), C.output(), COUNT),
         "dgmm<T>(context, {side, m, n, A, x, C, count})",
         "m * n",
+        in_place="A C",
     ),
 )

@@ -56,6 +56,7 @@ FAMILIES = (
             *(Y.written().typed_by("y_type", "--c_type"), COUNT, EXECUTION),
         ),
         call=f"axpy_ex(context, {PAIR}, {{alpha, alpha_type}})",
+        in_place="x y",
     ),
     level1(
         "scal_ex",
@@ -71,6 +72,7 @@ FAMILIES = (
         ),
         call=f"rot_ex(context, {PAIR}, {{c, cs_type}}, {{s, cs_type}})",
         flops="6 * n",
+        in_place="x y",
     ),
     dot("dot_ex", "false"),
     dot("dotc_ex", "true"),
@@ -117,6 +119,7 @@ FAMILIES = (
         flops="2 * m * n * k",
         hipblas_suffixes=("", "WithFlags"),
         uses_workspace=True,
+        in_place="C D",
     ),
     untyped(
         "geam_ex",
@@ -129,6 +132,7 @@ FAMILIES = (
         flops="2 * m * n * k",
         libraries=("rocblas",),
         forms=(Form.PLAIN,),
+        in_place="C D",
     ),
     untyped(
         "trsm_ex",

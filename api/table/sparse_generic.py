@@ -1,10 +1,10 @@
 """The routines of hipSPARSE that take descriptors. sparse_families.py explains the notation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from api.model import Function, Param
-from api.sparse_families import routine
+from api.sparse_families import matrix_use, routine
 from api.table.sparse_routines import HANDLE, OP, size_query
 
 ALPHA, BETA, TYPE = "const void* alpha", "const void* beta", "hipDataType computeType"
@@ -20,11 +20,13 @@ def writes(kind: str, name: str) -> str:
     return f"hipsparse{kind}Descr_t {name}"
 
 
-def staged(name: str, parameters: str, stages: dict[str, str], buffer: str = BUFFER) -> Iterator[Function]:
+def staged(
+    name: str, parameters: str, stages: dict[str, str], buffer: str = BUFFER, uses: Sequence[str] = ()
+) -> Iterator[Function]:
     """A size query, and stages with the same parameters. A stage that has nothing to do only checks them."""
     yield from size_query(f"{name}_bufferSize", f"{HANDLE}, {parameters}", "size_t* bufferSize")
     for suffix, call in stages.items():
-        yield from routine(name + suffix, f"{HANDLE}, {parameters}, {buffer}", call or "void()")
+        yield from routine(name + suffix, f"{HANDLE}, {parameters}, {buffer}", call or "void()", uses)
 
 
 def vectors() -> Iterator[Function]:
@@ -56,14 +58,15 @@ def dense_operands() -> Iterator[Function]:
         f"{a}, {writes('DnMat', 'matB')}, hipsparseSparseToDenseAlg_t alg",
         {"": "sparse::to_dense(handle, matA, matB)"},
     )
-    yield from staged(
-        "DenseToSparse",
-        f"{reads('DnMat', 'matA')}, {writes('SpMat', 'matB')}, hipsparseDenseToSparseAlg_t alg",
-        {
-            "_analysis": "sparse::count_nonzeros(handle, matA, matB)",
-            "_convert": "sparse::to_sparse(handle, matA, matB)",
-        },
-    )
+    parameters = f"{reads('DnMat', 'matA')}, {writes('SpMat', 'matB')}, hipsparseDenseToSparseAlg_t alg"
+    yield from staged("DenseToSparse", parameters, {})
+    for stage, operation, entries in (("analysis", "count_nonzeros", "none"), ("convert", "to_sparse", "written")):
+        yield from routine(
+            f"DenseToSparse_{stage}",
+            f"{HANDLE}, {parameters}, {BUFFER}",
+            f"sparse::{operation}(handle, matA, matB)",
+            [matrix_use("matB", "written", entries, entries)],
+        )
     yield from staged(
         "SpMV",
         f"""{OP} opA, {ALPHA}, {a}, {reads("DnVec", "vecX")}, {BETA}, {writes("DnVec", "vecY")}, {TYPE},
@@ -86,6 +89,7 @@ def dense_operands() -> Iterator[Function]:
         hipsparseSDDMMAlg_t alg""",
         {"_preprocess": "", "": "sparse::sample(handle, opA, opB, alpha, A, B, beta, C, computeType)"},
         "void* tempBuffer[]",
+        [matrix_use("C", "read", "read", "written")],
     )
 
 
@@ -93,17 +97,19 @@ def solves() -> Iterator[Function]:
     a = f"{ALPHA}, {reads('SpMat', 'matA')}"
     analyse = "sparse::analysis_of(matA).analyse_solve(handle, opA, matA)"
     solve = "sparse::analysis_of(matA).solve(handle, opA, {}, alpha, matA, {}, {}, computeType)"
+    in_place = [matrix_use("matA", "read", "read", "read"), "allow_in_place()"]
     parameters = f"""{OP} opA, {a}, {reads("DnVec", "x")}, {writes("DnVec", "y")}, {TYPE}, hipsparseSpSVAlg_t alg,
         hipsparseSpSVDescr_t spsvDescr"""
-    yield from staged("SpSV", parameters, {"_analysis": analyse})
+    yield from staged("SpSV", parameters, {"_analysis": analyse}, uses=in_place)
     call = solve.format("Op::none", "sparse::as_column(x)", "sparse::as_column(y)")
-    for function in routine("SpSV_solve", f"{HANDLE}, {parameters}", call):
+    for function in routine("SpSV_solve", f"{HANDLE}, {parameters}", call, in_place):
         yield replace(function, spare_dummy=Param("void*", "externalBuffer"))
     yield from staged(
         "SpSM",
         f"""{OPS}, {a}, {reads("DnMat", "matB")}, {writes("DnMat", "matC")}, {TYPE}, hipsparseSpSMAlg_t alg,
         hipsparseSpSMDescr_t spsmDescr""",
         {"_analysis": analyse, "_solve": solve.format("opB", "matB", "matC")},
+        uses=in_place,
     )
 
 
@@ -114,25 +120,44 @@ def products() -> Iterator[Function]:
     numbers = f"{HANDLE}, {OPS}, {ALPHA}, {a}, {b}, {BETA}, {c}, {TYPE}, {plan}"
     product = 'handle, {{"matA", matA, opA}, {"matB", matB, opB}, matC}'
 
+    counted = [matrix_use("matC", "written", "none", "none")]
+
     def buffers(*numbers: int) -> str:
         return "".join(f", size_t* bufferSize{n}, void* externalBuffer{n}[]" for n in numbers)
 
     for name, method, n in (("workEstimation", "count", 1), ("compute", "compute", 2)):
         call = f"spgemmDescr.buffered.{method}({product}, computeType, *bufferSize{n}, externalBuffer{n})"
-        yield from routine(f"SpGEMM_{name}", numbers + buffers(n), call)
-    yield from routine("SpGEMM_copy", numbers, f"spgemmDescr.buffered.copy({product}, computeType, alpha, beta)")
+        yield from routine(f"SpGEMM_{name}", numbers + buffers(n), call, counted, used_if=f"externalBuffer{n}")
+    yield from routine(
+        "SpGEMM_copy",
+        numbers,
+        f"spgemmDescr.buffered.copy({product}, computeType, alpha, beta)",
+        [matrix_use("matC", "written", "written", "written")],
+    )
 
-    for name, used, work in (
-        ("workEstimation", (1,), "void()"),
-        ("nnz", (2, 3, 4), f"spgemmDescr.count({product})"),
-        ("copy", (5,), f"spgemmDescr.counted().write_pattern({product})"),
+    for name, used, work, uses in (
+        ("workEstimation", (1,), "void()", counted),
+        ("nnz", (2, 3, 4), f"spgemmDescr.count({product})", counted),
+        (
+            "copy",
+            (5,),
+            f"spgemmDescr.counted().write_pattern({product})",
+            [matrix_use("matC", "written", "written", "none")],
+        ),
     ):
         offered = ", ".join(f"{{bufferSize{n}, externalBuffer{n}}}" for n in used)
         yield from routine(
-            f"SpGEMMreuse_{name}", patterns + buffers(*used), f"abi::is_query({{{offered}}}) ? void() : {work}"
+            f"SpGEMMreuse_{name}",
+            patterns + buffers(*used),
+            f"abi::is_query({{{offered}}}) ? void() : {work}",
+            uses,
+            used_if=f"externalBuffer{used[0]}",
         )
     yield from routine(
-        "SpGEMMreuse_compute", numbers, f"spgemmDescr.counted().compute({product}, computeType, alpha, beta)"
+        "SpGEMMreuse_compute",
+        numbers,
+        f"spgemmDescr.counted().compute({product}, computeType, alpha, beta)",
+        [matrix_use("matC", "read", "read", "written")],
     )
 
 

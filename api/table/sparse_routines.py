@@ -16,7 +16,7 @@ COUNT = "int& nnzTotalDevHostPtr"
 
 
 def size_query(name: str, parameters: str, result: str = "size_t& pBufferSizeInBytes") -> Iterator[Function]:
-    return routine(name, f"{parameters}, {result}", f"abi::report_token_size({result.split()[-1]})")
+    return routine(name, f"{parameters}, {result}", f"abi::report_token_size({result.split()[-1]})", None)
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,13 @@ class Csr:
         shape = f"{self.op}, {self.rows}, {self.columns}"
         return f"abi::csr({shape}, {nnz}, descr{self.letter}, {values}, {self._name('RowPtr')}, {columns})"
 
+    def use(self, *, is_result: bool = False) -> str:
+        """A result's row pointers are written with its count, and read when its entries are."""
+        starts = "@" * (1 + (is_result and self.has_values)) + self._name("RowPtr")
+        columns = f"@{self._name('ColInd')}" if self.has_values or not is_result else "{}"
+        values = f"@{self._name('Val')}" if self.has_values else "{}"
+        return f"matrix({starts}, {columns}, {values}, {self.view(is_result=is_result)})"
+
     def factor(self) -> str:
         return f'sparse::Factor{{"descr{self.letter}", {self.view()}, {self.op}}}'
 
@@ -73,20 +80,31 @@ def dense(name: str, rows: str, columns: str, ld: str = "", op: str = "Op::none"
     return f'abi::dense("{name}", "{ld}", {op}, {rows}, {columns}, {name}, {ld})'
 
 
+def dense_use(name: str, rows: str, columns: str, ld: str = "", op: str = "Op::none") -> str:
+    return f"dense(@{name}, {dense(name, rows, columns, ld, op)})"
+
+
+def vector_use(name: str, size: str) -> str:
+    return f"dense(@{name}, sparse::DenseVector{{{size}, {name}}})"
+
+
 def level_1() -> Iterator[Function]:
     x_in, x_out, at = "const T xVal[nnz]", "T xVal[nnz]", "const int xInd[nnz]"
     operands = "{0, nnz, indices(xInd, idxBase), xVal}, {0, y}"  # These routines are not told the vectors' size.
+    uses = (vector_use("xVal", "nnz"), vector_use("y", "audit.indices(@xInd, indices(xInd, idxBase), nnz)"))
 
     def exchange(
         name: str, parameters: str, transfer: str, scalars: str = "", prefixes: str = "sdcz"
     ) -> Iterator[Function]:
         call = f"sparse::exchange(handle, Transfer::{transfer}, {operands}{scalars})"
-        return routine(name, f"{HANDLE}, int nnz, {parameters}, {BASE}", call, prefixes=prefixes)
+        return routine(name, f"{HANDLE}, int nnz, {parameters}, {BASE}", call, uses, prefixes=prefixes)
 
     yield from exchange("?axpyi", f"const T& alpha, {x_in}, {at}, T y[nnz]", "add_multiple", ", alpha")
     for name, op, prefixes in (("?doti", "none", "sdcz"), ("?dotci", "conjugate_transpose", "cz")):
         parameters = f"{HANDLE}, int nnz, {x_in}, {at}, const T y[nnz], T* result, {BASE}"
-        yield from routine(name, parameters, f"sparse::dot(handle, Op::{op}, {operands}, result)", prefixes=prefixes)
+        yield from routine(
+            name, parameters, f"sparse::dot(handle, Op::{op}, {operands}, result)", uses, prefixes=prefixes
+        )
     yield from exchange("?gthr", f"const T y[nnz], {x_out}, {at}", "gather")
     yield from exchange("?gthrz", f"T y[nnz], {x_out}, {at}", "gather_and_clear")
     yield from exchange("?roti", f"{x_out}, {at}, T y[nnz], const T& c, const T& s", "rotate", ", c, s", "sd")
@@ -102,6 +120,7 @@ def dense_products() -> Iterator[Function]:
         const T x[nnz], const T& beta, T y[{rows}]""",
         f"""sparse::multiply(handle, transA, Op::none, alpha, {a.view()}, sparse::as_column({{{columns}, x}}), beta,
         sparse::as_column({{{rows}, y}}), y.type)""",
+        (a.use(), vector_use("x", columns), vector_use("y", rows)),
     )
 
     shape = f"{HANDLE}, {OP} transA, int m, int n"
@@ -111,6 +130,10 @@ def dense_products() -> Iterator[Function]:
         f"""{shape}, const T& alpha, const T A[m, n, nnz], int lda, int nnz, const T x[nnz], const int xInd[nnz],
         const T& beta, T y[{rows}], {BASE}, {BUFFER}""",
         f"sparse::gemvi(handle, transA, alpha, {dense('A', 'm', 'n')}, {{0, nnz, indices(xInd, idxBase), x}}, beta, y)",
+        (
+            *(dense_use("A", "m", "n"), f"indices(@xInd, indices(xInd, idxBase), nnz, {columns})"),
+            *(vector_use("x", "nnz"), vector_use("y", rows)),
+        ),
     )
 
     a = replace(a, columns="k")
@@ -122,25 +145,29 @@ def dense_products() -> Iterator[Function]:
             {a.arrays()}, const T B[n, nnz], int ldb, const T& beta, T C[{rows}, n], int ldc""",
             f"""sparse::multiply(handle, transA, {op_b}, alpha, {a.view()}, {dense("B", inner, "n", op=op_b)}, beta,
             {dense("C", rows, "n")}, C.type)""",
+            (a.use(), dense_use("B", inner, "n", op=op_b), dense_use("C", rows, "n")),
         )
 
     # The transpose of the whole, in which B's columns are rows.
+    b = "abi::csr(Op::none, n, k, nnz, {}, cscValB, cscColPtrB, cscRowIndB)"
     yield from routine(
         "?gemmi",
         f"""{HANDLE}, int m, int n, int k, int nnz, const T& alpha, const T A[m, nnz], int lda, const T cscValB[nnz],
         const int cscColPtrB[n], const int cscRowIndB[nnz], const T& beta, T C[m, n], int ldc""",
-        f"""sparse::multiply(handle, Op::none, Op::transpose, alpha,
-        abi::csr(Op::none, n, k, nnz, {{}}, cscValB, cscColPtrB, cscRowIndB), {dense("A", "m", "k")}, beta,
+        f"""sparse::multiply(handle, Op::none, Op::transpose, alpha, {b}, {dense("A", "m", "k")}, beta,
         {dense("C", "m", "n")}.after(Op::transpose), C.type)""",
+        (dense_use("A", "m", "k"), f"matrix(@cscColPtrB, @cscRowIndB, @cscValB, {b})", dense_use("C", "m", "n")),
     )
 
 
 def sparse_products() -> Iterator[Function]:
-    def count(terms: str, c: Csr) -> str:
-        return f"sparse::count_sum(handle, {terms}, {c.pattern().view(is_result=True)}, nnzTotalDevHostPtr)"
+    def count(terms: str, c: Csr, *inputs: Csr) -> tuple[str, list[str]]:
+        call = f"sparse::count_sum(handle, {terms}, {c.pattern().view(is_result=True)}, nnzTotalDevHostPtr)"
+        return call, [*(each.pattern().use() for each in inputs), c.pattern().use(is_result=True)]
 
-    def fill(terms: str, c: Csr) -> str:
-        return f"sparse::fill_sum(handle, {terms}, {c.view(is_result=True)})"
+    def fill(terms: str, c: Csr, *inputs: Csr) -> tuple[str, list[str]]:
+        call = f"sparse::fill_sum(handle, {terms}, {c.view(is_result=True)})"
+        return call, [*(each.use() for each in inputs), c.use(is_result=True)]
 
     def product(scale: str, left: Csr, right: Csr) -> str:
         return f"{{{scale}, {left.factor()}, {right.factor()}}}"
@@ -153,12 +180,12 @@ def sparse_products() -> Iterator[Function]:
     yield from routine(
         "XcsrgemmNnz",
         f"{shape}, {a.pattern().operand()}, {b.pattern().operand()}, {c.pattern().result()}, {COUNT}",
-        count(f"{{{product('nullptr', a.pattern(), b.pattern())}}}", c),
+        *count(f"{{{product('nullptr', a.pattern(), b.pattern())}}}", c, a, b),
     )
     yield from routine(
         "?csrgemm",
         f"{shape}, {a.operand()}, {b.operand()}, {c.result('const int')}",
-        fill(f"{{{product('nullptr', a, b)}}}", c),
+        *fill(f"{{{product('nullptr', a, b)}}}", c, a, b),
     )
 
     def terms_if(has_product: str, has_addend: str, *, has_values: bool) -> list[Csr]:
@@ -172,19 +199,20 @@ def sparse_products() -> Iterator[Function]:
         f"""{shape}, const T& alpha[], {a.operand()}, {b.operand()}, const T& beta[], {d.operand()},
         csrgemm2Info_t info, size_t& pBufferSizeInBytes""",
         "info.choose(alpha, beta), abi::report_token_size(pBufferSizeInBytes)",
+        None,
     )
     a, b, d = terms_if("info.product", "info.addend", has_values=False)
     yield from routine(
         "Xcsrgemm2Nnz",
         f"{shape}, {a.operand()}, {b.operand()}, {d.operand()}, {c.pattern().result()}, {COUNT}, {tail}",
-        count(f"info.among({product('nullptr', a, b)}, {addend('nullptr', d)})", c),
+        *count(f"info.among({product('nullptr', a, b)}, {addend('nullptr', d)})", c, a, b, d),
     )
     a, b, d = terms_if("info.product", "info.addend", has_values=True)
     yield from routine(
         "?csrgemm2",
         f"""{shape}, const T& alpha[info.product], {a.operand()}, {b.operand()}, const T& beta[info.addend],
         {d.operand()}, {c.result("const int")}, {tail}""",
-        fill(f"info.among({product('alpha', a, b)}, {addend('beta', d)})", c),
+        *fill(f"info.among({product('alpha', a, b)}, {addend('beta', d)})", c, a, b, d),
     )
 
     shape = f"{HANDLE}, int m, int n"
@@ -200,10 +228,12 @@ def sparse_products() -> Iterator[Function]:
         yield from routine(
             f"X{name}Nnz",
             f"{shape}, {a.pattern().operand()}, {b.pattern().operand()}, {c.pattern().result()}, {COUNT}{workspace}",
-            count(f"{{{addend('nullptr', a.pattern())}, {addend('nullptr', b.pattern())}}}", c),
+            *count(f"{{{addend('nullptr', a.pattern())}, {addend('nullptr', b.pattern())}}}", c, a, b),
         )
         yield from routine(
-            f"?{name}", f"{operands}, {c.result()}{buffer}", fill(f"{{{addend('alpha', a)}, {addend('beta', b)}}}", c)
+            f"?{name}",
+            f"{operands}, {c.result()}{buffer}",
+            *fill(f"{{{addend('alpha', a)}, {addend('beta', b)}}}", c, a, b),
         )
 
 
@@ -222,23 +252,28 @@ def solvers() -> Iterator[Function]:
     shape, matrix = f"{HANDLE}, {OP} transA, int m, int nnz", f"{DESCR} descrA, {a.arrays()}"
     analyse = f"info.analyse_solve(handle, transA, {a.view()})"
     yield from reports("csrsv2", shape)
-    yield from routine("?csrsv2_analysis", f"{shape}, {matrix}, csrsv2Info_t info, {POLICY}, {BUFFER}", analyse)
+    yield from routine(
+        "?csrsv2_analysis", f"{shape}, {matrix}, csrsv2Info_t info, {POLICY}, {BUFFER}", analyse, [a.use()]
+    )
     yield from routine(
         "?csrsv2_solve",
         f"{shape}, const T& alpha, {matrix}, csrsv2Info_t info, const T f[m], T x[m], {POLICY}, {BUFFER}",
         f"""info.solve(handle, transA, Op::none, alpha, {a.view()}, sparse::as_column({{m, f}}),
         sparse::as_column({{m, x}}), x.type)""",
+        (a.use(), "allow_in_place()", vector_use("f", "m"), vector_use("x", "m")),
     )
 
     shape = f"{HANDLE}, int algo, {OP} transA, {OP} transB, int m, int nrhs, int nnz, const T& alpha, {matrix}"
     tail, sides = f"int ldb, csrsm2Info_t info, {POLICY}", dense("B", "m", "nrhs", op="transB")
+    uses = (a.use(), dense_use("B", "m", "nrhs", op="transB"))
     yield from reports("csrsm2", "")
     yield from size_query("?csrsm2_bufferSizeExt", f"{shape}, const T B[m, nrhs], {tail}", "size_t& pBufferSize")
-    yield from routine("?csrsm2_analysis", f"{shape}, const T B[m, nrhs], {tail}, {BUFFER}", analyse)
+    yield from routine("?csrsm2_analysis", f"{shape}, const T B[m, nrhs], {tail}, {BUFFER}", analyse, uses)
     yield from routine(
         "?csrsm2_solve",
         f"{shape}, T B[m, nrhs], {tail}, {BUFFER}",
         f"info.solve(handle, transA, transB, alpha, {a.view()}, {sides}, {sides}.after(transB), B.type)",
+        uses,
     )
 
     shape = f"{HANDLE}, int m, int nnz"
@@ -251,16 +286,27 @@ def solvers() -> Iterator[Function]:
         tail = f"{name}Info_t info, {POLICY}, {BUFFER}"
         yield from reports(name, shape)
         yield from routine(
-            f"?{name}_analysis", f"{shape}, {matrix}, {tail}", f"info.analyse_factorisation(handle, {a.view()})"
+            f"?{name}_analysis",
+            f"{shape}, {matrix}, {tail}",
+            f"info.analyse_factorisation(handle, {a.view()})",
+            [a.use()],
         )
-        factorisation = f"{shape}, {DESCR} descrA, {a.arrays('T')}, {tail}", f"info.{method}(handle, {a.view()})"
-        yield from routine(f"?{name}", *(text.replace("ValA", "ValA_valM") for text in factorisation))
+        texts = f"{shape}, {DESCR} descrA, {a.arrays('T')}, {tail}", f"info.{method}(handle, {a.view()})", a.use()
+        parameters, call, use = (text.replace("ValA", "ValA_valM") for text in texts)
+        yield from routine(f"?{name}", parameters, call, [use])
 
 
 def banded_solvers() -> Iterator[Function]:
     def solver(name: str, head: str, sizes: str, diagonals: str, tail: str, call: str) -> Iterator[Function]:
         """`tail` starts with the right-hand sides, less their type."""
         is_interleaved = "Interleaved" in name
+        if is_interleaved:
+            uses = [vector_use(each, "Index{m} * batchCount") for each in (*diagonals.split(", "), "x")]
+        elif "Strided" in name:
+            systems = "dense(@{0}, sparse::DenseMatrix{{m, batchCount, batchStride, {0}}})"
+            uses = [systems.format(each) for each in (*diagonals.split(", "), "x")]
+        else:
+            uses = [*(vector_use(each, "m") for each in diagonals.split(", ")), dense_use("B", "m", "n")]
         for ctype, is_query in (("const T", True), ("T" if is_interleaved else "const T", False)):
             # hipfort types only the right-hand sides.
             arrays = ", ".join(f"{ctype}* {each}[{sizes}]" for each in diagonals.split(", "))
@@ -268,7 +314,7 @@ def banded_solvers() -> Iterator[Function]:
                 yield from size_query(f"?{name}_bufferSizeExt", f"{HANDLE}, {head}, {arrays}, const T {tail}")
             else:
                 yield from routine(
-                    f"?{name}", f"{HANDLE}, {head}, {arrays}, T {tail}, {BUFFER}", call.format(diagonals)
+                    f"?{name}", f"{HANDLE}, {head}, {arrays}, T {tail}, {BUFFER}", call.format(diagonals), uses
                 )
 
     solve = "sparse::solve_bands(handle, sparse::Systems::"
@@ -293,6 +339,7 @@ def dense_conversions() -> Iterator[Function]:
         int nnzPerRowColumn[stored_rows(dirA, m, n)], {COUNT}""",
         f"""sparse::count_kept(handle, sparse::nonzeros({dense("A", "m", "n")}.after(dirA)), nnzPerRowColumn,
         nnzTotalDevHostPtr)""",
+        (dense_use("A", "m", "n"), "array(@nnzPerRowColumn, nnzPerRowColumn, stored_rows(dirA, m, n))"),
     )
     a = dense("A", "m", "n", "ld")
     for form, op, lines, counts, starts, others in (
@@ -300,17 +347,21 @@ def dense_conversions() -> Iterator[Function]:
         ("csc", "Op::transpose", "n", "nnz_per_columns", "csc_col_ptr", "csc_row_ind"),
     ):
         arrays = [f"int {starts}[{lines}]", f"int {others}[]"][:: 1 if form == "csr" else -1]
-        view = f"abi::csr({op}, m, n, sparse::unknown_entries, descr, {form}_val, {starts}, {others})"
+        sized = f"abi::csr({op}, m, n, {{}}, descr, {form}_val, {starts}, {others})"
+        view = sized.format("sparse::unknown_entries")
+        use = f"matrix(@{starts}, @{others}, @{form}_val, {sized})"
         yield from routine(
             f"?dense2{form}",
             f"""{shape}, {DESCR} descr, const T A[m, n], int ld, const int {counts}[m, n], T {form}_val[],
             {", ".join(arrays)}""",
             f"sparse::copy_kept(handle, sparse::nonzeros({a}.after({op})), {counts}, {view})",
+            (dense_use("A", "m", "n", "ld"), use.format(f"audit.counts(@{counts}, {counts}, {lines})")),
         )
         yield from routine(
             f"?{form}2dense",
             f"{shape}, {DESCR} descr, const T {form}_val[], const {', const '.join(arrays)}, T A[m, n], int ld",
             f"sparse::to_dense(handle, {view}, {a}.after({op}))",
+            (dense_use("A", "m", "n", "ld"), use.format("sparse::unknown_entries")),
         )
 
 
@@ -322,6 +373,11 @@ def sparse_conversions() -> Iterator[Function]:
         f"""{HANDLE}, int m, {DESCR} descrA, const T csrValA[], const int csrRowPtrA[m], int nnzPerRow[m], int* nnzC,
         T tol""",
         f"sparse::count_kept(handle, {kept.format('nullptr')}, nnzPerRow, nnzC)",
+        (
+            """matrix(@csrRowPtrA, {}, @csrValA,
+            abi::csr(Op::none, m, 0, sparse::unknown_entries, descrA, csrValA, csrRowPtrA, nullptr))""",
+            "array(@nnzPerRow, nnzPerRow, m)",
+        ),
     )
     yield from routine(
         "?csr2csr_compress",
@@ -330,27 +386,49 @@ def sparse_conversions() -> Iterator[Function]:
         int csrRowPtrC[m], T tol""",
         f"""sparse::copy_kept(handle, {kept.format("csrColIndA")}, nnzPerRow,
         abi::csr(Op::none, m, n, sparse::unknown_entries, descrA, csrValC, csrRowPtrC, csrColIndC))""",
+        (
+            Csr("A", "m", "n").use(),
+            """matrix(@csrRowPtrC, @csrColIndC, @csrValC, abi::csr(Op::none, m, n,
+            audit.counts(@nnzPerRow, nnzPerRow, m), descrA, csrValC, csrRowPtrC, csrColIndC))""",
+        ),
     )
     yield from routine(
         "Xcsr2coo",
         f"{HANDLE}, const int csrRowPtr[m], int nnz, int m, int cooRowInd[nnz], {BASE}",
         "sparse::csr_to_coo(handle, m, nnz, indices(csrRowPtr, idxBase), indices(cooRowInd, idxBase))",
+        ("starts(@csrRowPtr, indices(csrRowPtr, idxBase), m, nnz)", "array(@cooRowInd, cooRowInd, nnz)"),
     )
     yield from routine(
         "Xcoo2csr",
         f"{HANDLE}, const int cooRowInd[nnz], int nnz, int m, int csrRowPtr[m], {BASE}",
         "sparse::coo_to_csr(handle, m, nnz, indices(cooRowInd, idxBase), indices(csrRowPtr, idxBase))",
+        (
+            "sorted_indices(@cooRowInd, indices(cooRowInd, idxBase), nnz, m)",
+            "starts(@csrRowPtr, indices(csrRowPtr, idxBase), m, nnz)",
+        ),
     )
 
-    transpose = """sparse::transpose(handle, abi::csr(Op::none, m, n, nnz, {{.base = idxBase}}, {}, {}RowPtr, {}ColInd),
-        abi::csr(Op::none, n, m, nnz, {{.base = idxBase}}, {}, {}ColPtr, {}RowInd), copyValues)"""
+    def transpose(csr: str, csc: str, values: str = "{}") -> tuple[str, list[str]]:
+        arrays = (
+            ("m, n", f"{csr}Val", f"{csr}RowPtr", f"{csr}ColInd"),
+            ("n, m", f"{csc}Val", f"{csc}ColPtr", f"{csc}RowInd"),
+        )
+        views = {
+            f"@{starts}, @{others}, @{numbers}": (
+                f"abi::csr(Op::none, {sizes}, nnz, {{.base = idxBase}}, {values.format(numbers)}, {starts}, {others})"
+            )
+            for sizes, numbers, starts, others in arrays
+        }
+        call = f"sparse::transpose(handle, {', '.join(views.values())}, copyValues)"
+        return call, [f"matrix({names}, {view})" for names, view in views.items()]
+
     options = f"hipsparseAction_t copyValues, {BASE}"
     yield from routine(
         "?csr2csc",
         f"""{shape}, const T csrSortedVal[nnz, copyValues], const int csrSortedRowPtr[m],
         const int csrSortedColInd[nnz], T cscSortedVal[nnz, copyValues], int cscSortedRowInd[nnz],
         int cscSortedColPtr[n], {options}""",
-        transpose.format("csrSortedVal", "csrSorted", "csrSorted", "cscSortedVal", "cscSorted", "cscSorted"),
+        *transpose("csrSorted", "cscSorted"),
     )
     source = f"{shape}, const void* csrVal[nnz, copyValues], const int* csrRowPtr[m], const int* csrColInd[nnz]"
     options = f"hipDataType valType, {options}, hipsparseCsr2CscAlg_t alg"
@@ -362,14 +440,17 @@ def sparse_conversions() -> Iterator[Function]:
     yield from routine(
         "Csr2cscEx2",
         f"{source}, void* cscVal[nnz, copyValues], int* cscColPtr[n], int* cscRowInd[nnz], {options}, void* buffer[]",
-        transpose.format("abi::values(csrVal, valType)", "csr", "csr", "abi::values(cscVal, valType)", "csc", "csc"),
+        *transpose("csr", "csc", "abi::values({}, valType)"),
     )
 
 
 def sorts() -> Iterator[Function]:
     shape = f"{HANDLE}, int m, int n, int nnz"
     yield from routine(
-        "CreateIdentityPermutation", f"{HANDLE}, int n, int p[n]", "sparse::identity_permutation(handle, n, p)"
+        "CreateIdentityPermutation",
+        f"{HANDLE}, int n, int p[n]",
+        "sparse::identity_permutation(handle, n, p)",
+        ["array(@p, p, n)"],
     )
     for form, op, starts, lines, others in (
         ("csr", "Op::none", "csrRowPtr", "m", "csrColInd"),
@@ -378,23 +459,33 @@ def sorts() -> Iterator[Function]:
         yield from size_query(
             f"X{form}sort_bufferSizeExt", f"{shape}, const int {starts}[{lines}], const int {others}[nnz]"
         )
+        view = f"abi::csr({op}, m, n, nnz, descrA, {{}}, {starts}, {others})"
         yield from routine(
             f"X{form}sort",
             f"{shape}, {DESCR} descrA, const int {starts}[{lines}], int {others}[nnz], int P[], {BUFFER}",
-            f"sparse::sort_entries(handle, abi::csr({op}, m, n, nnz, descrA, {{}}, {starts}, {others}).structure, P)",
+            f"sparse::sort_entries(handle, {view}.structure, P)",
+            (f"matrix(@{starts}, @@{others}, {{}}, {view})", "array(@P, P, nnz)"),
         )
     coo = "Sparsity{Format::coo, m, n, nnz, indices(cooRows), indices(cooCols)}"
     yield from size_query("Xcoosort_bufferSizeExt", f"{shape}, const int cooRows[nnz], const int cooCols[nnz]")
+    # These are not told the base.
+    uses = [
+        f"indices(@@{x}, indices({x}), nnz, Index{{{size}}} + 1)" for x, size in (("cooRows", "m"), ("cooCols", "n"))
+    ]
+    uses.append("array(@P, P, nnz)")
     for name, structure in (("XcoosortByRow", coo), ("XcoosortByColumn", f"{coo}.transposed()")):
         parameters = f"{shape}, int cooRows[nnz], int cooCols[nnz], int P[], {BUFFER}"
-        yield from routine(name, parameters, f"sparse::sort_entries(handle, {structure}, P)", family="coosort")
+        yield from routine(name, parameters, f"sparse::sort_entries(handle, {structure}, P)", uses, family="coosort")
 
     arrays = "T csrVal[nnz], const int csrRowPtr[m], int csrColInd[nnz], csru2csrInfo_t info"
     view = "abi::csr(Op::none, m, n, nnz, descrA, csrVal, csrRowPtr, csrColInd)"
     yield from size_query("?csru2csr_bufferSizeExt", f"{shape}, {arrays}")
     for name, operation in (("?csru2csr", "sort_rows"), ("?csr2csru", "unsort_rows")):
         yield from routine(
-            name, f"{shape}, {DESCR} descrA, {arrays}, {BUFFER}", f"sparse::{operation}(handle, {view}, info)"
+            name,
+            f"{shape}, {DESCR} descrA, {arrays}, {BUFFER}",
+            f"sparse::{operation}(handle, {view}, info)",
+            [f"matrix(@csrRowPtr, @@csrColInd, @csrVal, {view})"],
         )
 
 

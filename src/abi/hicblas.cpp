@@ -6,6 +6,8 @@
 #include <mutex>
 #include <tuple>
 
+#include "abi/products.hpp"
+#include "blas/gemm_sizes.hpp"
 #include "blas/operations.hpp"
 
 namespace sheaf::abi {
@@ -47,6 +49,50 @@ bool fits(const GroupedPlan& plan, const GroupedShape& shape) {
   return planned == plan.groups.end();
 }
 
+template <class T>
+void audit_product(const runtime::Context& context, const Gemm<T>& problem) {
+  blas::check_gemm_sizes(problem);
+  check::Audit audit(context.backend, context.stream);
+  add_product(audit, problem, *problem.alpha.address != 0, {"A", "B", "C"});
+  audit.finish();
+}
+
+void audit_shape(const runtime::Context& context, const GroupedShape& shape) {
+  const auto on_host = [&](const char* name, const auto* array) {
+    audit_array(context, name, array, shape.count, check::Reader::host);
+  };
+  on_host("n", shape.n);
+  on_host("k", shape.k);
+  on_host("ldb", shape.ldb);
+  on_host("offset_a", shape.offset_a);
+  on_host("offset_b", shape.offset_b);
+  on_host("offset_c", shape.offset_c);
+}
+
+template <class T>
+void audit_groups(const runtime::Context& context, const GroupedShape& shape, const GroupedGemm<T>& problem) {
+  const auto& [plan, alpha, a, b, beta, c] = problem;
+  check::Audit audit(context.backend, context.stream);
+  for (int index = 0; index < shape.count; ++index) {
+    const GemmGroup group = group_of(shape, index);
+    if (group.is_empty()) continue;
+    const Gemm<T> product{plan->op_a,
+                          plan->op_b,
+                          group.m,
+                          group.n,
+                          group.k,
+                          {},
+                          {strided(a), group.lda},
+                          {strided(b), group.ldb},
+                          {},
+                          {strided(c), group.ldc},
+                          1};
+    add_product(audit, product, alpha != 0, in_group({"A", "B", "C"}, index, shape.count),
+                {group.offset_a, group.offset_b, group.offset_c});
+  }
+  audit.finish();
+}
+
 class PlanCache {
  public:
   using Key = std::tuple<int, int, int, std::size_t>;  ///< The resolution, the call site, m, and the element size.
@@ -84,7 +130,9 @@ Op decode_letter(const char* name, char letter) {
 
 template <class T>
 void hicblas_batched(const Gemm<T>& problem, const std::size_t* stream) {
-  blas::gemm(context_on(stream), problem);
+  const runtime::Context context = context_on(stream);
+  if (context.backend.is_checked) audit_product(context, problem);
+  blas::gemm(context, problem);
 }
 
 template <class T>
@@ -99,8 +147,10 @@ void hicblas_grouped(int resolution, int call_site, const GroupedShape& shape, G
   check_pointer("offset_a", shape.offset_a);
   check_pointer("offset_b", shape.offset_b);
   check_pointer("offset_c", shape.offset_c);
+  if (context.backend.is_checked) audit_shape(context, shape);
 
   problem.plan = plans().find({resolution, call_site, shape.m, sizeof(T)}, shape);
+  if (context.backend.is_checked) audit_groups(context, shape, problem);
   blas::grouped_gemm(context, problem);
   if (!context.is_capturing()) context.backend.streams.synchronize(context.stream);
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "abi/hip.hpp"
+#include "check/ledger.hpp"
 
 namespace sheaf::abi {
 namespace {
@@ -144,7 +145,10 @@ void device_at(int* device, int ordinal) { pointee("device", device) = checked_d
 
 void synchronize_device() { devices().synchronize(); }
 
-void reset_device() { devices().reset(); }
+void reset_device() {
+  devices().reset();
+  check::note_reset();
+}
 
 void device_name(char* name, int length, int device) {
   check_pointer("name", name);

@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "abi/hip.hpp"
+#include "check/audit.hpp"
 
 namespace sheaf::abi {
 namespace {
@@ -39,6 +40,19 @@ void check_destination(int device) {
 
 void check_pitch(const char* name, std::size_t pitch, std::size_t width) {
   require(pitch >= width, Fault::bad_pitch, name, " is ", pitch, ", but the width is ", width, " bytes");
+}
+
+void audit_copy(const Copy& copy, hipMemcpyKind kind) {
+  const auto reader = [kind](hipMemcpyKind also_on_host) {
+    if (kind == hipMemcpyDefault) return check::Reader::either;
+    return kind == hipMemcpyHostToHost || kind == also_on_host ? check::Reader::host : check::Reader::device;
+  };
+  check::audit_copy(runtime::backend(), copy, {"the destination", reader(hipMemcpyDeviceToHost)},
+                    {"the source", reader(hipMemcpyHostToDevice)}, Fault::bad_direction);
+}
+
+void audit_fill(const void* to, std::size_t element_bytes, Layout layout) {
+  check::audit(runtime::backend(), nullptr, {"the destination", to, static_cast<Index>(element_bytes), layout, true});
 }
 
 template <class Queue>
@@ -126,6 +140,7 @@ void copy(const Copy& copy, hipMemcpyKind kind, Timing timing) {
   if (copy.width == 0 || copy.height == 0) return;
   check_pointer("the destination", copy.to);
   check_pointer("the source", copy.from);
+  if (runtime::backend().is_checked) audit_copy(copy, kind);
   transfer(timing, [&](Memory& target) { target.copy(copy, timing.stream); });
 }
 
@@ -133,6 +148,7 @@ void fill(const Fill& fill, Timing timing) {
   if (fill.width == 0 || fill.height == 0) return;
   check_pointer("dst", fill.to);
   require(fill.pitch >= fill.width, Fault::bad_value, "pitch is ", fill.pitch, ", but the width is ", fill.width);
+  if (runtime::backend().is_checked) audit_fill(fill.to, 1, check::pitched(fill.width, fill.height, fill.pitch));
   transfer(timing, [&](Memory& target) { target.fill(fill, timing.stream); });
 }
 
@@ -141,6 +157,7 @@ void fill_words(const WordFill& fill, Timing timing) {
   check_pointer("the destination", fill.to);
   require(reinterpret_cast<std::uintptr_t>(fill.to) % fill.word_bytes == 0, Fault::bad_value, "the destination ",
           fill.to, " is not aligned to ", fill.word_bytes, " bytes");
+  if (runtime::backend().is_checked) audit_fill(fill.to, fill.word_bytes, check::pitched(fill.count, 1, fill.count));
   transfer(timing, [&](Memory& target) { target.fill_words(fill, timing.stream); });
 }
 

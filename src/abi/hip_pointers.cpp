@@ -45,6 +45,7 @@ hipPointerAttribute_t describe(const void* address) {
     case MemoryKind::managed:
       return {hipMemoryTypeManaged, device, self, self, 1, 0};
     case MemoryKind::unregistered:
+    case MemoryKind::freed:
       break;
   }
   return {hipMemoryTypeUnregistered, hipInvalidDeviceId, nullptr, nullptr, 0, 0};

@@ -5,6 +5,7 @@
 
 #include "abi/handles.hpp"
 #include "abi/hipsparse_descriptors.hpp"
+#include "sparse/audit.hpp"
 #include "sparse/counts.hpp"
 
 namespace sheaf::abi {

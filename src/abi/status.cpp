@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <new>
+#include <string_view>
 #include <utility>
 
 namespace sheaf::abi {
@@ -15,8 +15,19 @@ thread_local std::array<char, 512> sentence_buffer{};
 thread_local hipError_t hip_error = hipSuccess;
 
 bool is_verbose() {
-  static const char* const value = std::getenv("SHEAF_VERBOSE");
-  return value != nullptr && *value != '\0' && std::strcmp(value, "0") != 0;
+  static const bool verbose = [] {
+    const auto value_of = [](const char* variable) {
+      const char* value = std::getenv(variable);
+      return std::string_view(value != nullptr && *value != '\0' ? value : "0");
+    };
+    const std::string_view wanted = value_of("SHEAF_VERBOSE");
+    if (wanted != "0" && wanted != "1") {
+      std::fprintf(stderr, "sheaf: SHEAF_VERBOSE is \"%s\", which is neither 0 nor 1, and is taken as 1\n",
+                   wanted.data());
+    }
+    return wanted != "0" || value_of("SHEAF_CHECK") == "1";
+  }();
+  return verbose;
 }
 
 Fault explain(const char* routine) noexcept {
@@ -43,6 +54,7 @@ hipError_t to_hip(Fault fault) {
     case Fault::bad_resource:         return hipErrorInvalidHandle;
     case Fault::null_handle_address:
     case Fault::null_pointer:
+    case Fault::bad_pointer:
     case Fault::bad_size:
     case Fault::bad_value:
     case Fault::bad_enumerator:       return hipErrorInvalidValue;
@@ -87,6 +99,7 @@ LibraryStatuses to_libraries(Fault fault) {
     case Fault::null_handle_address:
       return {rocblas_status_invalid_handle,  HIPBLAS_STATUS_HANDLE_IS_NULLPTR, HIPSPARSE_STATUS_INVALID_VALUE};
     case Fault::null_pointer:
+    case Fault::bad_pointer:
       return {rocblas_status_invalid_pointer, HIPBLAS_STATUS_INVALID_VALUE,     HIPSPARSE_STATUS_INVALID_VALUE};
     case Fault::bad_size:
       return {rocblas_status_invalid_size,    HIPBLAS_STATUS_INVALID_VALUE,     HIPSPARSE_STATUS_INVALID_VALUE};

@@ -88,6 +88,7 @@ struct Operand {
   Access access;
   Batching batching;
   bool follows_pointer_mode;
+  bool works_in_place;  ///< It may be the same array as another operand that does.
   Layout (*layout)(const Word* words);
 };
 

@@ -23,8 +23,9 @@ struct Backend {
   Memory& memory;
   Streams& streams;
   KernelTable kernels;
-  Index largest_triangle;  ///< The order up to which the Triangular kernel beats a recursion onto GEMM.
-  const Vendor* vendor;    ///< Null if there is none.
+  Index largest_triangle;   ///< The order up to which the Triangular kernel beats a recursion onto GEMM.
+  const Vendor* vendor;     ///< Null if there is none.
+  bool is_checked = false;  ///< SHEAF_CHECK, which the runtime applies.
 };
 
 /// The one function that a plug-in exports. It throws an Error that gives the cause if the back end cannot be used.

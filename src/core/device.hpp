@@ -67,7 +67,8 @@ class Devices {
   virtual void reset() = 0;
 };
 
-enum class MemoryKind { unregistered, pinned, device, managed };
+/// Only checked mode remembers what has been freed.
+enum class MemoryKind { unregistered, pinned, device, managed, freed };
 
 struct Placement {
   MemoryKind kind;

@@ -13,6 +13,7 @@ enum class Fault {
   null_handle,
   null_handle_address,
   null_pointer,
+  bad_pointer,
   bad_size,
   bad_value,
   bad_enumerator,

@@ -2,7 +2,8 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 set(generated ${SHEAF_GENERATED}/src/hipfft)
-add_library(hipfft SHARED abi.cpp fftw.cpp passes.cpp plan.cpp shape.cpp ${generated}/hipfft.cpp)
+add_library(hipfft SHARED abi.cpp fftw.cpp passes.cpp plan.cpp shape.cpp ../check/audit.cpp
+                          ../check/overlaps.cpp ${generated}/hipfft.cpp)
 add_library(Sheaf::hipfft ALIAS hipfft)
 target_include_directories(hipfft PRIVATE .. PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/hipfft>
                                                     $<INSTALL_INTERFACE:include/hipfft>)

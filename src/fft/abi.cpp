@@ -17,6 +17,7 @@ hipfftResult to_hipfft(Fault fault) {
   switch (fault) {
     case Fault::null_handle:          return HIPFFT_INVALID_PLAN;
     case Fault::null_pointer:
+    case Fault::bad_pointer:
     case Fault::bad_value:            return HIPFFT_INVALID_VALUE;
     case Fault::bad_size:             return HIPFFT_INVALID_SIZE;
     case Fault::bad_enumerator:       return HIPFFT_INVALID_TYPE;

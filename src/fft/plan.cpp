@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "check/audit.hpp"
 #include "runtime/context.hpp"
 
 namespace sheaf::fft {
@@ -27,39 +28,65 @@ struct Run {
   Index step;
 };
 
-/// The output as at least three nested runs, fastest first, and no more than it takes. The first is contiguous.
-std::vector<Run> output_runs(const Shape& shape, bool in_place) {
-  const Index width = shape.kind.out_width();
+/// One side as at least three nested runs, fastest first, and no more than it takes. The first is contiguous.
+std::vector<Run> runs_of(const Shape& shape, bool in_place, bool is_output) {
+  const Index width = is_output ? shape.kind.out_width() : shape.kind.in_width();
   std::vector<Axis> axes = shape.axes(in_place);
   axes.back().size = shape.row_length(width);
   std::vector<Run> runs{{width, 1}};
   std::ranges::reverse(axes);
   for (const Axis& axis : axes) {
-    if (axis.out_step * width == runs.back().size * runs.back().step) {
+    const Index step = (is_output ? axis.out_step : axis.in_step) * width;
+    if (step == runs.back().size * runs.back().step) {
       runs.back().size *= axis.size;
     } else if (axis.size > 1) {
-      runs.push_back({axis.size, axis.out_step * width});
+      runs.push_back({axis.size, step});
     }
   }
   while (runs.size() < 3) runs.push_back({1, runs.back().size * runs.back().step});
   return runs;
 }
 
-/// Three runs are a batch of matrices, which the back end can scale.
+/// Three runs are a batch of matrices. This calls `use` with the offset of each such batch.
+template <class Use>
+void for_each_batch(std::span<const Run> runs, Index offset, Use use) {
+  if (runs.size() == 3) return use(offset);
+  const auto [size, step] = runs.back();
+  for (Index i = 0; i < size; ++i) for_each_batch(runs.first(runs.size() - 1), offset + i * step, use);
+}
+
 template <class Real>
 void scale_runs(const runtime::Context& context, Real* data, std::span<const Run> runs, double factor) {
-  if (runs.size() > 3) {
-    const auto [size, step] = runs.back();
-    for (Index i = 0; i < size; ++i) scale_runs(context, data + i * step, runs.first(runs.size() - 1), factor);
-    return;
+  for_each_batch(runs, 0, [&](Index offset) {
+    context.run(AddTerms<Real>{.m = runs[0].size,
+                               .n = runs[1].size,
+                               .terms = 0,
+                               .packed = nullptr,
+                               .beta = Scalar<Real>::of(static_cast<Real>(factor)),
+                               .c = {strided(data + offset, runs[2].step), runs[1].step},
+                               .count = runs[2].size});
+  });
+}
+
+void audit_execution(const Shape& shape, const Execution& execution, std::size_t work_bytes) {
+  check::Audit audit(backend(), execution.stream);
+  check::Audit apart(backend(), execution.stream);  // In place, the input is held against nothing else.
+  for (const bool is_output : {false, true}) {
+    const std::vector<Run> runs = runs_of(shape, execution.is_in_place(), is_output);
+    for_each_batch(runs, 0, [&](Index offset) {
+      (is_output || !execution.is_in_place() ? audit : apart)
+          .add({.name = is_output ? "odata" : "idata",
+                .data = is_output ? execution.out : execution.in,
+                .element_bytes = shape.kind.real_bytes(),
+                .layout = Layout::general(runs[0].size, runs[1].size, runs[1].step),
+                .is_written = is_output,
+                .count = runs[2].size,
+                .stride = runs[2].step,
+                .offset = offset});
+    });
   }
-  context.run(AddTerms<Real>{.m = runs[0].size,
-                             .n = runs[1].size,
-                             .terms = 0,
-                             .packed = nullptr,
-                             .beta = Scalar<Real>::of(static_cast<Real>(factor)),
-                             .c = {strided(data, runs[2].step), runs[1].step},
-                             .count = runs[2].size});
+  audit.add({"the work area", execution.work_area, 1, check::pitched(work_bytes, 1, work_bytes), true});
+  audit.finish();
 }
 
 }  // namespace
@@ -81,10 +108,12 @@ void Plan::execute(Kind kind, void* in, void* out, int sign) const {
   require(in != out || works_in_place(*shape_), refused,
           "idata is odata, but the plan's two layouts do not have their rows in the same places");
 
-  engine_->queue({in, out, sign, stream, work_area});
+  const Execution execution{in, out, sign, stream, work_area};
+  if (backend().is_checked) audit_execution(*shape_, execution, work_bytes());
+  engine_->queue(execution);
   if (scale_ == 1) return;
   const runtime::Context context{.backend = backend(), .stream = stream};
-  const std::vector<Run> runs = output_runs(*shape_, in == out);
+  const std::vector<Run> runs = runs_of(*shape_, in == out, true);
   if (kind.is_double) return scale_runs(context, static_cast<double*>(out), runs, scale_);
   scale_runs(context, static_cast<float*>(out), runs, scale_);
 }

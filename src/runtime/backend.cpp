@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "check/ledger.hpp"
 #include "core/environment.hpp"
 #include "core/error.hpp"
 #include "cpu/backend.hpp"
@@ -71,13 +72,15 @@ const Backend* choose(std::string& why_no_gpu) {
 const Choice& choice() {
   // Never destroyed: programs free their handles and memory from their own static destructors.
   static const Choice& made = *[] {
-    auto* result = new Choice;
+    auto result = std::make_unique<Choice>();
     try {
-      result->backend = choose(result->why_no_gpu);
+      const bool is_checked = setting("SHEAF_CHECK", {"0", "1"}) == "1";
+      const Backend* chosen = choose(result->why_no_gpu);
+      result->backend = is_checked ? check::with_checks(*chosen) : chosen;
     } catch (const Error& error) {
       result->failure = error;
     }
-    return result;
+    return result.release();
   }();
   return made;
 }

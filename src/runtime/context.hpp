@@ -1,6 +1,7 @@
 // What a library handle holds, and how an operation reaches the back end through it.
 #pragma once
 
+#include "check/region.hpp"
 #include "core/checks.hpp"
 #include "core/scratch.hpp"
 #include "runtime/backend.hpp"
@@ -47,6 +48,10 @@ struct Context {
   }
 
   bool is_capturing() const { return backend.streams.capture_status(stream) != CaptureStatus::none; }
+
+  check::Reader scalar_reader() const {
+    return pointer_mode == PointerMode::host ? check::Reader::host_by_mode : check::Reader::device_by_mode;
+  }
 
   /// Checks a scalar argument and, in host pointer mode, takes its value. Whether a null array is an error depends on
   /// the scalars, and only then is it worth waiting for one that is on the device.

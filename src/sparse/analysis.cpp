@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "check/audit.hpp"
+
 namespace sheaf::sparse {
 namespace {
 
@@ -106,6 +108,11 @@ Sweep Analysis::begin_factorisation(const Context& context, const SparseMatrix& 
 void Analysis::incomplete_lu(const Context& context, const SparseMatrix& a) {
   if (a.structure.rows == 0) return;
   require(!boost_ || boost_->type == a.values.type, Fault::bad_value, "the boost was set in another precision");
+  if (boost_ && context.backend.is_checked) {
+    // Scalars in device memory are read only now.
+    check::audit(context.backend, context.stream, {"the boost's tol", boost_->tolerance.address, sizeof(double)});
+    check::audit(context.backend, context.stream, {"boost_val", boost_->address, size_of(boost_->type)});
+  }
   const Sweep sweep = begin_factorisation(context, a);
   with_type(a.values.type, [&]<class T>(T) {
     IncompleteLu<T> problem{sweep, a.values.as<T>(), boost_.has_value(), {}, {}};

@@ -1,5 +1,6 @@
 #include "sparse/generic_product.hpp"
 
+#include "sparse/audit.hpp"
 #include "sparse/counts.hpp"
 
 namespace sheaf::sparse {
@@ -47,6 +48,11 @@ void check_product(const GenericProduct& product, ValueType type) {
   check_indices(b.name, right);
 }
 
+/// The size of a buffer is known only here, and a later stage is not given it again.
+void audit_buffer(const Context& context, const char* name, const void* buffer, std::size_t bytes) {
+  if (context.backend.is_checked) Audit(context).buffer({name, Use::written}, buffer, static_cast<Index>(bytes));
+}
+
 const GenericProduct& checked(const GenericProduct& product) {
   check_product(product, product.c.values.type);
   return product;
@@ -59,6 +65,7 @@ void BufferedProduct::count(const Context& context, const GenericProduct& produc
   check_product(product, type);
   bytes = aligned((product.c.structure.rows + 2) * Index{sizeof(Index)});
   if (buffer == nullptr) return;
+  audit_buffer(context, "externalBuffer1", buffer, bytes);
   *this = {};
   Storage storage(context);
   const CsrPattern a = compress(context, storage, product.a.structure()).pattern;
@@ -73,6 +80,8 @@ void BufferedProduct::compute(const Context& context, const GenericProduct& prod
   const Index value_bytes = aligned(result_.entries * size_of(type));
   bytes = value_bytes + aligned(result_.entries * Index{sizeof(int)});
   if (buffer == nullptr) return;
+  audit_buffer(context, "externalBuffer1", result_.row_indices.data, 1);
+  audit_buffer(context, "externalBuffer2", buffer, bytes);
   const Values values{buffer, type};
   const Indices columns{static_cast<std::byte*>(buffer) + value_bytes};
   if (result_.entries > 0) {
@@ -96,6 +105,8 @@ void BufferedProduct::copy(const Context& context, const GenericProduct& product
   check_product(product, type);
   check_counted(values_.data != nullptr && values_.type == type ? result_ : Sparsity{}, c.structure, "SpGEMM_compute");
   check_arrays("matC", c);
+  audit_buffer(context, "externalBuffer1", result_.row_indices.data, 1);
+  audit_buffer(context, "externalBuffer2", values_.data, 1);
   copy_starts(context, result_, c.structure);
   if (result_.entries == 0) return;
   context.run(CopyIndices{result_.entries, result_.column_indices, c.structure.column_indices});

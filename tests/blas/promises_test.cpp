@@ -1,32 +1,12 @@
 // What holds for every routine: batches of any size, capture, and the same bits on every run.
 #include <omp.h>
 
-#include "support/oracle.hpp"
+#include "support/draws.hpp"
 
 namespace sheaf::test {
 namespace {
 
 using catalogue::Form;
-
-/// One routine of each family in the given form, with the precisions taking turns.
-std::vector<Call> one_of_each(Form form) {
-  std::map<const catalogue::Family*, std::vector<const calls::Function*>> families;
-  std::vector<Call> chosen;
-  for (const calls::Function& function : calls::functions()) {
-    const catalogue::Routine& routine = function.routine;
-    if (routine.form == form && !routine.is_wide && std::string_view(routine.name) == routine.logged_name) {
-      if (families[&routine.family].empty()) chosen.emplace_back(function);
-      families[&routine.family].push_back(&function);
-    }
-  }
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    const auto& functions = families[&chosen[i].family()];
-    const auto types = type_combinations(chosen[i].family());
-    chosen[i] = Call(*functions[i % functions.size()]);
-    set_types(chosen[i], types[i % types.size()]).set_scalar("alpha", {2, 1}).set_scalar("beta", -3);
-  }
-  return chosen;
-}
 
 class DeviceScalars : public Blas {
  public:

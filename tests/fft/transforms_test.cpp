@@ -6,7 +6,7 @@
 #include <numbers>
 #include <thread>
 
-#include "support/device.hpp"
+#include "support/checked.hpp"
 
 namespace sheaf::test {
 namespace {
@@ -268,6 +268,25 @@ TEST(Executions, UseTheCallersWorkAreaOrFindOne) {
     ok(hipfftSetWorkArea(plan, area.get()));
     check<double>(plan, c, random);
   }
+}
+
+using CheckedExecutions = Checked;
+
+TEST_F(CheckedExecutions, StayInTheirBlocksAndApart) {
+  const Plan plan;
+  ok(hipfftMakePlan1d(plan, 8, HIPFFT_D2Z, 2, nullptr));
+  const DeviceArray<double> in(std::vector<double>(16));
+  const DeviceArray<double> out(std::vector<double>(20));
+  std::vector<double> host(16);
+  const auto expect = [&](double* from, double* to, const char* words) {
+    EXPECT_TRUE(refuses(execute(plan, Domain::from_real, from, to, 0), HIPFFT_INVALID_VALUE, words));
+  };
+  ok(execute(plan, Domain::from_real, in.get(), out.get(), 0));
+  ok(execute(plan, Domain::from_real, out.get(), out.get(), 0));
+  expect(in.get(), out.get() + 2, "hipfftExecD2Z: odata needs 160 bytes, but its block ends after 144");
+  expect(in.get() + 2, out.get(), "idata needs 128 bytes, but its block ends after 112");
+  expect(host.data(), out.get(), "idata is @, which is not in device, managed or registered memory");
+  expect(out.get() + 2, out.get(), "odata is written, but overlaps idata");
 }
 
 TEST(Executions, AGraphOutlivesThePlanAndItsStream) {

@@ -31,6 +31,12 @@ class Examples(unittest.TestCase):
             for language in ("fortran", "cpp"):
                 self.assertEqual(run(BUILD / f"bin/{name}_{language}"), output)
 
+    @unittest.skipUnless(os.environ["SHEAF_BACKEND"] == "cpu", "one back end shows it")
+    def test_checked_mode_finds_nothing_in_the_examples(self):
+        for program in [*BUILD.glob("bin/*_fortran"), *BUILD.glob("bin/*_cpp"), *BUILD.glob("bin/*_fft")]:
+            self.assertEqual(run(program, SHEAF_CHECK=1), run(program), program.name)
+        self.assertNotIn("never freed", run(LEGENDRE, 31, 2, SHEAF_CHECK=1))
+
     @unittest.skipUnless((BUILD / "lib/libhipfft.so").exists(), "hipFFT was not built")
     def test_the_fft_example(self):
         self.assertEqual(run(BUILD / "bin/rows_fft"), "means: 1 2.5\n")

@@ -4,11 +4,13 @@
 
 #include <cstring>
 
+#include "support/checked.hpp"
+#include "support/sparse_blocks.hpp"
+
 namespace sheaf::test::sparse {
 namespace {
 
 constexpr int poison = -77;
-constexpr std::size_t guard_bytes = 64;
 
 std::size_t size_of(Element element) { return std::array{4, 8, 8, 16, 4, 8}[static_cast<int>(element)]; }
 
@@ -31,21 +33,6 @@ void with_type(Element element, auto work) {
 }
 
 void copy(void* to, const void* from, std::size_t bytes) { ok(hipMemcpy(to, from, bytes, hipMemcpyDefault)); }
-
-std::shared_ptr<void> guarded(std::size_t bytes, bool on_device) {
-  static const std::vector<char> band(guard_bytes, 0x5a);
-  void* block = nullptr;
-  if (on_device) ok(hipMalloc(&block, bytes + guard_bytes));
-  if (!on_device) block = ::operator new(bytes + guard_bytes);
-  copy(static_cast<char*>(block) + bytes, band.data(), guard_bytes);
-  return {block, [=](void* owned) {
-            std::vector<char> found(guard_bytes);
-            EXPECT_EQ(hipMemcpy(found.data(), static_cast<char*>(owned) + bytes, guard_bytes, hipMemcpyDefault), 0);
-            EXPECT_TRUE(found == band) << "something was written past " << bytes << " bytes";
-            if (!on_device) return ::operator delete(owned);
-            EXPECT_EQ(hipFree(owned), hipSuccess);
-          }};
-}
 
 std::shared_ptr<void> owned(void* descriptor, hipsparseStatus_t (*destroy)(const void*)) {
   return {descriptor, destroy};
@@ -253,13 +240,14 @@ Arguments operator+(Arguments first, const Arguments& second) {
   return first;
 }
 
-Trial::Trial(int number)
+Trial::Trial(int number, Ordeal ordeal)
     : precision(static_cast<Element>(number % 4)),
       base(number / 4 % 2),
       on_device(number / 8 % 2 == 1),
       probes(number < 4),
       type(std::array{HIP_R_32F, HIP_R_64F, HIP_C_32F, HIP_C_64F}[number % 4]),
-      random(number) {
+      random(number),
+      ordeal_(ordeal) {
   if (on_device) ok(hipsparseSetPointerMode(handle, HIPSPARSE_POINTER_MODE_DEVICE));
 }
 
@@ -392,20 +380,35 @@ hipsparseStatus_t Trial::status(const Routines& routines, const Arguments& argum
 }
 
 void Trial::call(const Routines& routines, const Arguments& arguments) const {
-  if (probes) choose(routines).probe(Arguments{hipsparseHandle_t{handle}} + arguments);
-  ok(status(routines, arguments));
+  const Routine& routine = choose(routines);
+  const Arguments all = Arguments{hipsparseHandle_t{handle}} + arguments;
+  if (probes && ordeal_ == Ordeal::none) routine.probe(all);
+  if (ordeal_ == Ordeal::lost_arrays) {
+    without_each_block([&] {
+      const hipsparseStatus_t found = routine(all);
+      EXPECT_TRUE(found == 0 || found == HIPSPARSE_STATUS_INVALID_VALUE) << last_error();
+    });
+  }
+  ok(routine(all));
 }
 
 void for_trials(int count, const std::function<void(Trial&)>& test) {
-  for (int number = 0; number < count && !testing::Test::HasFailure(); ++number) {
-    SCOPED_TRACE("trial " + std::to_string(number));
-    Trial trial(number);
+  const auto run = [&](int number, Ordeal ordeal) {
+    if (testing::Test::HasFailure()) return;
+    SCOPED_TRACE("trial " + std::to_string(number) + ", ordeal " + std::to_string(static_cast<int>(ordeal)));
+    Trial trial(number, ordeal);
     try {
       test(trial);
     } catch (const std::exception& error) {
       ADD_FAILURE() << error.what();
     }
-  }
+  };
+  for (int number = 0; number < count; ++number) run(number, Ordeal::none);
+  if (!on_cpu()) return;
+  with_fences([&] {
+    for (int number = count; number < 2 * count; ++number) run(number, Ordeal::none);
+    for (int number = 0; number < 16 && is_checked(); ++number) run(number, Ordeal::lost_arrays);
+  });
 }
 
 void with_threads(int threads, const std::function<void()>& test) {

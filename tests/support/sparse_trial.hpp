@@ -75,7 +75,7 @@ Dense operator*(const Entries& a, const Dense& b);
 
 enum class Element { s, d, c, z, int32, int64 };
 
-/// Device or host memory with a guard band, which is checked at its end. With no elements, its address is null.
+/// Device or host memory that is guarded. With no elements, its address is null.
 class Array {
  public:
   Array() = default;
@@ -211,11 +211,17 @@ std::shared_ptr<void> make(hipsparseStatus_t (*create)(Info*), hipsparseStatus_t
   return {info, [destroy](void* made) { EXPECT_EQ(destroy(static_cast<Info>(made)), HIPSPARSE_STATUS_SUCCESS); }};
 }
 
+/// What each call of a trial goes through before it is made in earnest.
+enum class Ordeal {
+  none,
+  lost_arrays,  ///< Each array in turn is gone. Checked mode must refuse the call, unless it does not touch that one.
+};
+
 class Trial {
  public:
   /// Sixteen trials cover the precisions, bases and pointer modes. The first four have no empty operand, and probe
   /// every call's arguments.
-  explicit Trial(int number);
+  explicit Trial(int number, Ordeal ordeal = Ordeal::none);
 
   const Element precision;
   const int base;
@@ -268,8 +274,11 @@ class Trial {
   const Routine& choose(const Routines& routines) const;
   SparseOperand operand(const Entries& matrix, hipsparseFormat_t format, int own_base,
                         std::array<Element, 2> widths) const;
+
+  Ordeal ordeal_;
 };
 
+/// On the CPU, as many trials again have their arrays beside guard pages, and sixteen go through each ordeal.
 void for_trials(int count, const std::function<void(Trial&)>& test);
 
 /// Runs `test` with several threads even on a small machine.

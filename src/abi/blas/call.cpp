@@ -2,9 +2,11 @@
 
 #include <array>
 
+#include "abi/blas/checked.hpp"
 #include "abi/blas/handle.hpp"
 #include "abi/blas/hipblas_enums.hpp"
 #include "abi/blas/numerics.hpp"
+#include "check/audit.hpp"
 
 namespace sheaf::abi {
 namespace {
@@ -20,25 +22,44 @@ bool uses_workspace(const Call& call) {
   return type == Datatype::f16 || type == Datatype::bf16;
 }
 
-/// Rehearses the call with scalars that are unknown, which needs the most. Its pointers may all be null.
-rocblas_status measure(BlasHandle& handle, Run* run, const Call& call) {
-  if (!uses_workspace(call)) return rocblas_status_size_unchanged;
+/// Rehearses the call with scalars that are unknown, which needs the most, and says whether it has any work. Its
+/// pointers may all be null, and none is followed.
+bool rehearse_blind(const BlasHandle& handle, Run* run, const Call& call, Arena& tally) {
   std::vector<Word> words;
   for (const Parameter& parameter : call.routine.family.parameters) {
     const Word word = call.words[words.size()];
     const bool is_pointer = parameter.kind == Kind::array || parameter.kind == Kind::scalar;
     words.push_back(is_pointer && word == 0 ? reinterpret_cast<Word>(&parameter) : word);
   }
-  Arena tally;
   runtime::Rehearsal rehearsal{.has_operands = false};
   run({handle.backend, handle.stream, runtime::PointerMode::device, &tally, &rehearsal}, {call.routine, words.data()});
+  return rehearsal.has_work;
+}
+
+rocblas_status measure(BlasHandle& handle, Run* run, const Call& call) {
+  if (!uses_workspace(call)) return rocblas_status_size_unchanged;
+  Arena tally;
+  rehearse_blind(handle, run, call, tally);
   if (tally.most_used <= *handle.workspace.query) return rocblas_status_size_unchanged;
   handle.workspace.query = tally.most_used;
   return rocblas_status_size_increased;
 }
 
+void audit(const BlasHandle& handle, Run* run, const Call& call) {
+  Arena tally;
+  bool has_work = false;
+  try {
+    has_work = rehearse_blind(handle, run, call, tally);
+  } catch (const Error& error) {
+    if (error.fault() == Fault::out_of_memory) throw;
+    return;  // The call itself refuses its arguments, the null ones too, in ROCm's order.
+  }
+  audit_call(handle, call, has_work);
+}
+
 rocblas_status run_watched(BlasHandle& handle, Run* run, const Call& call) {
   if (handle.workspace.query) return measure(handle, run, call);
+  if (handle.backend.is_checked) audit(handle, run, call);  // Before the logs, which read the scalars.
   handle.logs.write(handle, handle.allows_atomics, call);
 
   bool scans = handle.numerics != 0 && !handle.is_capturing();
@@ -61,7 +82,9 @@ rocblas_status run_watched(BlasHandle& handle, Run* run, const Call& call) {
 
 rocblas_status run_call(void* outer, Run* run, const Call& call) {
   BlasHandle& handle = blas_handle(outer);
-  if (handle.is_watched() || handle.workspace.query || handle.workspace.memory) return run_watched(handle, run, call);
+  if (handle.is_watched() || handle.backend.is_checked || handle.workspace.query || handle.workspace.memory) {
+    return run_watched(handle, run, call);
+  }
   run(handle, call);
   return rocblas_status_success;
 }
@@ -79,8 +102,12 @@ int position_of_culprit(const catalogue::Routine& routine, std::string_view sent
 
 /// For the solvers that also report on their arguments in an integer.
 rocblas_status run_reporting(void* handle, Run* run, const Call& call, int at) {
-  context(handle);
+  const Backend& backend = context(handle).backend;
   int& info = pointee("info", call.pointer<int>(at));
+  if (backend.is_checked) {
+    check::audit(backend, nullptr,
+                 {.name = "info", .data = &info, .element_bytes = sizeof info, .reader = check::Reader::host});
+  }
   try {
     info = 0;
     return run_call(handle, run, call);

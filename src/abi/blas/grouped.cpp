@@ -1,23 +1,43 @@
 #include "abi/blas/grouped.hpp"
 
 #include "abi/blas/handle.hpp"
+#include "abi/products.hpp"
 
 namespace sheaf::abi {
 namespace {
 
 template <class T>
+void check_arrays(const Context& context, const Groups<T>& groups) {
+  const auto require_array = [&](const char* name, const auto* array, check::Reader reader = check::Reader::host) {
+    check_pointer(name, array);
+    if (context.backend.is_checked) audit_array(context, name, array, groups.count, reader);
+  };
+  require_array("transa_array", groups.op_a);
+  require_array("transb_array", groups.op_b);
+  require_array("m_array", groups.m);
+  require_array("n_array", groups.n);
+  require_array("k_array", groups.k);
+  require_array("alpha_array", groups.alpha, context.scalar_reader());
+  require_array("lda_array", groups.lda);
+  require_array("ldb_array", groups.ldb);
+  require_array("beta_array", groups.beta, context.scalar_reader());
+  require_array("ldc_array", groups.ldc);
+  require_array("group_size", groups.sizes);
+}
+
+/// The groups run at once, so one's result must not overlap another's operand either.
+template <class T>
+void audit_groups(const Context& context, const std::vector<Gemm<T>>& batches) {
+  check::Audit audit(context.backend, context.stream);
+  for (const Gemm<T>& batch : batches) {
+    add_product(audit, batch, !batch.alpha.known_to_be(0),
+                in_group({"Aarray", "Barray", "Carray"}, &batch - batches.data(), std::ssize(batches)));
+  }
+  audit.finish();
+}
+
+template <class T>
 std::vector<Gemm<T>> batches_of(const Groups<T>& groups) {
-  check_pointer("transa_array", groups.op_a);
-  check_pointer("transb_array", groups.op_b);
-  check_pointer("m_array", groups.m);
-  check_pointer("n_array", groups.n);
-  check_pointer("k_array", groups.k);
-  check_pointer("alpha_array", groups.alpha);
-  check_pointer("lda_array", groups.lda);
-  check_pointer("ldb_array", groups.ldb);
-  check_pointer("beta_array", groups.beta);
-  check_pointer("ldc_array", groups.ldc);
-  check_pointer("group_size", groups.sizes);
   std::vector<Gemm<T>> batches;
   Index first = 0;
   for (int i = 0; i < groups.count; first += groups.sizes[i++]) {
@@ -44,8 +64,10 @@ hipblasStatus_t gemm_grouped(void* handle, const Groups<T>& groups) {
   if (state.workspace.query) return HIPBLAS_STATUS_SUCCESS;
   check_size("group_count", groups.count);
   if (groups.count == 0) return HIPBLAS_STATUS_SUCCESS;
+  check_arrays(state, groups);
   std::vector<Gemm<T>> batches = batches_of(groups);
   blas::check_batches(state, batches);
+  if (state.backend.is_checked) audit_groups(state, batches);
   if (!state.is_watched()) {
     blas::multiply_batches(state, batches, state.plans);
     return HIPBLAS_STATUS_SUCCESS;

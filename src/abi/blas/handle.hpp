@@ -24,7 +24,7 @@ struct BlasHandle : runtime::Context {
   /// Reads ROCm's environment variables.
   BlasHandle();
 
-  /// Whether a call takes more than its operation.
+  /// Whether a call is logged or scanned.
   bool is_watched() const { return logs.any() || numerics != 0; }
 
   bool allows_atomics;

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <optional>
 
-#include "abi/blas/scalars.hpp"
+#include "abi/blas/regions.hpp"
 #include "kernels/mixed.hpp"
 
 namespace sheaf::abi {
@@ -12,22 +12,15 @@ namespace {
 using Flags = std::array<int, Classify<float>::flag_count>;
 
 template <class T>
-Flags classify(const Context& context, const Call& call, const catalogue::Operand& operand) {
-  const catalogue::Routine& routine = call.routine;
-  const Layout layout = operand.layout(call.words);
-  const Batch<const T> batch = routine.lists(operand) ? scattered(call.pointer<const T* const>(operand.data))
-                                                      : strided(call.pointer<const T>(operand.data),
-                                                                operand.stride < 0 ? 1 : call[operand.stride]);
-  // A unit diagonal is not part of its matrix.
-  const int diagonal = routine.family.find("diag");
-  const bool has_unit_diagonal = operand.name == "A" && diagonal >= 0 && call.diagonal(diagonal) == Diagonal::unit;
+Flags classify(const Context& context, const check::Region& region) {
+  const Layout& layout = region.layout;
+  const Batch<const T> batch = region.is_listed ? scattered(static_cast<const T* const*>(region.data))
+                                                : strided(static_cast<const T*>(region.data), region.stride);
   Flags flags{};
-  Classify<T> problem{{batch, has_unit_diagonal ? layout.without_diagonal() : layout},
-                      flags.data(),
-                      call[routine.family.find("batch_count")]};
+  Classify<T> problem{{batch, layout}, flags.data(), region.count};
   if (!batch || layout.rows <= 0 || layout.columns <= 0) return flags;
 
-  if (operand.follows_pointer_mode && context.pointer_mode == runtime::PointerMode::host) {
+  if (region.reader == check::Reader::host_by_mode) {
     for (Index member = 0; member < problem.count; ++member) {
       for (Index j = 0; j < layout.columns; ++j) kernels::column(problem, {j, member}, {0, layout.rows, 1});
     }
@@ -41,9 +34,8 @@ Flags classify(const Context& context, const Call& call, const catalogue::Operan
 }
 
 bool is_scanned(const Context& context, const Call& call, const catalogue::Operand& operand, Stage stage) {
-  if (stage == Stage::output) return operand.access != catalogue::Access::in && operand.name != "param";
-  return operand.access != catalogue::Access::out && operand.name != "param" &&  // Its flag says what is set.
-         (operand.factor < 0 || scalar_value(context, call, operand.factor) != 0.0);
+  if (operand.name == "param") return false;  // Its flag says what is set.
+  return stage == Stage::output ? operand.access != catalogue::Access::in : is_read(context, call, operand);
 }
 
 }  // namespace
@@ -53,7 +45,7 @@ bool numbers_pass(const Context& context, Index mode, const Call& call, Stage st
   for (const catalogue::Operand& operand : call.routine.family.operands) {
     if (!is_scanned(context, call, operand, stage)) continue;
     const auto found = with_type(call.routine.type(operand.type, call.words), [&]<class T>(T) -> std::optional<Flags> {
-      if constexpr (!std::is_integral_v<T>) return classify<T>(context, call, operand);
+      if constexpr (!std::is_integral_v<T>) return classify<T>(context, region_of(context, call, operand));
       return {};
     });
     if (!found) continue;

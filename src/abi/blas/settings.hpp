@@ -99,7 +99,7 @@ inline rocblas_pointer_mode pointer_to_mode(const void* pointer) {
   rocblas_pointer_mode mode = rocblas_pointer_mode_host;
   guard<rocblas_status>("rocblas_pointer_to_mode", [&] {
     const MemoryKind kind = runtime::backend().memory.locate(pointer).kind;
-    if (kind != MemoryKind::unregistered) mode = rocblas_pointer_mode_device;
+    if (kind != MemoryKind::unregistered && kind != MemoryKind::freed) mode = rocblas_pointer_mode_device;
   });
   return mode;
 }

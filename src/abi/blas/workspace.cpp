@@ -1,5 +1,7 @@
 #include "abi/blas/workspace.hpp"
 
+#include "check/audit.hpp"
+
 namespace sheaf::abi {
 namespace {
 
@@ -21,8 +23,11 @@ void fix_workspace(BlasHandle& handle, std::size_t size) {
 }
 
 void set_workspace(void* handle, void* address, std::size_t size) {
-  replace(blas_handle(handle), Workspace::Owner::caller, {address, [](void* /*borrowed*/) {}},
-          address == nullptr ? 0 : size);
+  BlasHandle& target = blas_handle(handle);
+  if (target.backend.is_checked) {
+    check::audit(target.backend, target.stream, {"addr", address, 1, check::pitched(size, 1, size), true});
+  }
+  replace(target, Workspace::Owner::caller, {address, [](void* /*borrowed*/) {}}, address == nullptr ? 0 : size);
 }
 
 void get_workspace_size(void* handle, std::size_t* size) {

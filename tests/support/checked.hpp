@@ -1,0 +1,33 @@
+// For the tests of checked mode, which a process has from its start or not at all.
+#pragma once
+
+#include <cstdlib>
+
+#include "support/device.hpp"
+
+namespace sheaf::test {
+
+inline bool is_checked() {
+  const char* value = std::getenv("SHEAF_CHECK");
+  return value != nullptr && std::string_view(value) == "1";
+}
+
+class Checked : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!is_checked()) GTEST_SKIP() << "it needs SHEAF_CHECK=1";
+  }
+};
+
+/// Whether a call has given the status, and a sentence that has the words. An address in it reads as @.
+inline testing::AssertionResult refuses(int found, int status, std::string_view words) {
+  std::string sentence = last_error();
+  for (std::size_t at = 0; (at = sentence.find("0x")) != std::string::npos;) {
+    sentence.replace(at, sentence.find_first_not_of("0123456789abcdef", at + 2) - at, "@");
+  }
+  if (found == status && sentence.find(words) != std::string::npos) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "the status is " << found << " and the last sentence \"" << sentence
+                                     << "\", not " << status << " and \"" << words << '"';
+}
+
+}  // namespace sheaf::test
