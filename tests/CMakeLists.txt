@@ -4,7 +4,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_library(SHEAF_REFERENCE_BLAS NAMES libblas.a blas PATH_SUFFIXES blas REQUIRED)
 find_library(SHEAF_REFERENCE_LAPACK NAMES liblapack.a lapack PATH_SUFFIXES lapack REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp faults/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_compile_options(sheaf-tests PRIVATE -O1)
@@ -47,7 +47,7 @@ endforeach()
 # The rest of the suite reaches no code that depends on the instruction set.
 foreach(set avx512 avx2 sse4 neon portable)
   sheaf_test(cpu.${set} "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=${set}" $<TARGET_FILE:sheaf-tests>
-             --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*:BlasEdges*:BlasPromises.TheSame*:*AroundVectors*)
+             --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*:BlasEdges*:BlasPromises.TheSame*:*AroundVectors*:*GuardPages*)
 endforeach()
 
 file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)

@@ -65,6 +65,8 @@ void prefetch(const ManagedRange& range, hipStream_t stream);
 // hip_pointers.cpp
 /// Notes the flags with which a block was pinned, which no back end keeps.
 void note_pin_flags(const void* block, unsigned flags);
+/// For a block that has just been freed or unregistered.
+void forget_pin_flags(const void* block);
 void pointer_attributes(hipPointerAttribute_t* attributes, const void* address);
 void pointer_attribute(void* answer, hipPointer_attribute attribute, const void* address);
 void block_size(const void* address, std::size_t* bytes);

@@ -1,4 +1,5 @@
 #include <limits>
+#include <utility>
 
 #include "abi/hip.hpp"
 #include "check/audit.hpp"
@@ -80,7 +81,12 @@ void allocate_pinned(void** block, std::size_t bytes, unsigned flags) {
   check_flags(flags, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocWriteCombined | hipHostMallocNumaUser |
                          hipHostMallocCoherent | hipHostMallocNonCoherent);
   allocate(MemoryKind::pinned, block, bytes);
-  if (*block != nullptr) note_pin_flags(*block, flags);
+  try {
+    if (*block != nullptr) note_pin_flags(*block, flags);
+  } catch (...) {
+    memory().free(std::exchange(*block, nullptr));
+    throw;
+  }
 }
 
 void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::size_t height) {
@@ -99,7 +105,9 @@ void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::
 }
 
 void free_block(void* block) {
-  if (block != nullptr) memory().free(block);
+  if (block == nullptr) return;
+  memory().free(block);
+  forget_pin_flags(block);
 }
 
 void allocate_on(void** block, std::size_t bytes, hipStream_t stream) {
@@ -116,12 +124,18 @@ void pin(void* block, std::size_t bytes, unsigned flags) {
   check_flags(flags,
               hipHostRegisterPortable | hipHostRegisterMapped | hipHostRegisterIoMemory | hipHostRegisterReadOnly);
   memory().pin(block, bytes);
-  note_pin_flags(block, flags);
+  try {
+    note_pin_flags(block, flags);
+  } catch (...) {
+    memory().unpin(block);
+    throw;
+  }
 }
 
 void unpin(void* block) {
   check_pointer("hostPtr", block);
   memory().unpin(block);
+  forget_pin_flags(block);
 }
 
 void memory_use(std::size_t* free, std::size_t* total) {

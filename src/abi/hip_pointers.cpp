@@ -11,7 +11,7 @@ namespace {
 
 Memory& memory() { return runtime::backend().memory; }
 
-/// The flags of pinned blocks, by their start. An entry outlives its block, until another is pinned there.
+/// The flags of pinned blocks, by their start. The serial number tells of one that CUDA or a reset has freed.
 struct PinFlags {
   struct Entry {
     std::uint64_t serial;
@@ -71,6 +71,14 @@ void note_pin_flags(const void* block, unsigned flags) {
   const std::uint64_t serial = memory().extent(block).serial;
   const std::scoped_lock lock(pinned().mutex);
   pinned().entries[block] = {serial, flags};
+}
+
+void forget_pin_flags(const void* block) {
+  const std::scoped_lock lock(pinned().mutex);
+  const auto found = pinned().entries.find(block);
+  // Another thread may have pinned the same address since.
+  if (found != pinned().entries.end() && memory().locate(block).kind != MemoryKind::pinned)
+    pinned().entries.erase(found);
 }
 
 void pointer_attributes(hipPointerAttribute_t* attributes, const void* address) {

@@ -32,8 +32,9 @@ struct Callback {
   void* argument;
 
   static void run_once(void* address) {
-    const std::unique_ptr<Callback> callback(static_cast<Callback*>(address));
+    const auto* callback = static_cast<Callback*>(address);
     callback->function(callback->stream, hipSuccess, callback->argument);
+    delete callback;
   }
 };
 
@@ -100,7 +101,13 @@ void call_back(hipStream_t stream, hipStreamCallback_t callback, void* argument,
   check_flags(flags, 0);
   require(streams().capture_status(inner(stream)) == CaptureStatus::none, Fault::capture_unsupported,
           "a callback runs once, so it cannot be captured; hipLaunchHostFunc can");
-  streams().call(inner(stream), Callback::run_once, new Callback{callback, stream, argument});
+  auto* const queued = new Callback{callback, stream, argument};
+  try {
+    streams().call(inner(stream), Callback::run_once, queued);
+  } catch (...) {
+    delete queued;  // It has not run, or not to its end.
+    throw;
+  }
 }
 
 void create_event(hipEvent_t* event, unsigned flags) {

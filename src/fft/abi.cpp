@@ -97,7 +97,7 @@ template fft::Shape fft_shape(const ManyTransforms<int>&);
 template fft::Shape fft_shape(const ManyTransforms<long long>&);
 
 void create_plan(hipfftHandle* plan) {
-  check_pointer("plan", plan);
+  pointee("plan", plan) = nullptr;
   *plan = reinterpret_cast<hipfftHandle>(new fft::Plan);
 }
 

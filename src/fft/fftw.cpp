@@ -116,8 +116,9 @@ class FftwEngine final : public Engine {
     const Variant variant{&block.pass, block.length, block.sign, Library::alignment_of(block.in),
                           Library::alignment_of(block.out)};
     const std::scoped_lock lock(mutex_);
-    const auto found = plans_.find(variant);
-    return found != plans_.end() ? found->second : plans_.emplace(variant, make_plan(block)).first->second;
+    Plan& plan = plans_[variant];  // First, so that a plan is never without an owner. FFTW can destroy a null one.
+    if (plan == nullptr) plan = make_plan(block);
+    return plan;
   }
 
   /// Estimating neither touches the data nor depends on timings.

@@ -15,8 +15,20 @@ class DeviceScalars : public Blas {
 
 /// A grid's second and third dimensions end at 65,535.
 TEST(BlasPromises, BatchesOfAnySize) {
-  for (const Call& call : one_of_each(Form::strided))
-    EXPECT_TRUE(gives_reference_result(sized(call, 2, 2, 1, 65'539), true));
+  for (const Form form : {Form::strided, Form::batched}) {
+    for (const Call& call : one_of_each(form)) EXPECT_TRUE(gives_reference_result(sized(call, 2, 2, 1, 65'539), true));
+  }
+}
+
+/// In a new process, and in processor time, which a busy machine does not stretch.
+TEST(BlasPromisesDeathTest, TheFirstCallTakesMilliseconds) {
+  const auto program = [] {
+    setenv("SHEAF_BACKEND", "cpu", 1);
+    const std::clock_t start = std::clock();
+    const bool is_right = gives_reference_result(sized(Call::named("rocblas_dgemm"), 2, 2, 2));
+    std::exit(is_right && std::clock() - start < CLOCKS_PER_SEC / 20 ? 0 : 1);
+  };
+  EXPECT_EXIT(program(), testing::ExitedWithCode(0), "");
 }
 
 /// These are done a few members at a time.

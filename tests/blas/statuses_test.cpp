@@ -146,6 +146,26 @@ TEST(BlasStatuses, OfArraysThatAreNotNeeded) {
   }
 }
 
+/// A sum of no terms is no reason to do nothing.
+TEST(BlasStatuses, OfProductsWithoutDepthOrFactors) {
+  int products = 0;
+  for (const bool on_device : {false, true}) {
+    const Blas handle;
+    ok(rocblas_set_pointer_mode(handle, on_device ? rocblas_pointer_mode_device : rocblas_pointer_mode_host));
+    for (const calls::Function& function : calls::functions()) {
+      const Call call = sized(Call(function), 3, 4, 0, 2).set_scalar("beta", 2);
+      if (!call.has("k") || !call.has("C")) continue;
+      const Operands operands(call, Numbers::varied, on_device);
+      Call without_factors = operands.call;
+      without_factors.set("A", 0).set("B", 0);
+      ASSERT_EQ(function.call(handle, without_factors.words.data()), 0) << describe(call) << ": " << last_error();
+      ASSERT_TRUE(is_right(operands));
+      ++products;
+    }
+  }
+  EXPECT_GT(products, 200);
+}
+
 TEST(BlasStatuses, OfTransposesThatBreakTheSymmetry) {
   const Blas handle;
   for (const auto& [name, letter] : std::vector<std::pair<std::string, char>>{{"rocblas_cherk", 'T'},

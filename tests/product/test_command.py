@@ -30,6 +30,13 @@ class Info(unittest.TestCase):
         output = run(SHEAF, "info", status=1, SHEAF_BACKEND="gpu")
         self.assertEqual(output, 'sheaf: SHEAF_BACKEND is "gpu", but must be one of: auto, cpu, cuda\n')
         self.assertIn('SHEAF_CPU_ISA is "avx3"', run(SHEAF, "info", status=1, SHEAF_CPU_ISA="avx3"))
+        self.assertIn('SHEAF_CHECK is "yes", but must be one of: 0, 1', run(SHEAF, "info", status=1, SHEAF_CHECK="yes"))
+        self.assertIn('SHEAF_VERBOSE is "on"', run(SHEAF, "info", status=1, SHEAF_BACKEND="gpu", SHEAF_VERBOSE="on"))
+
+    def test_a_misspelt_setting_stops_a_program_with_its_name(self):
+        for name in ("SHEAF_BACKEND", "SHEAF_CPU_ISA", "SHEAF_CHECK"):
+            output = run(BUILD / "bin/sheaf-legendre", status=3, **{name: "2"})
+            self.assertIn(f'hipInit: {name} is "2", but must be one of', output)
 
     def test_a_missing_or_broken_plug_in_is_named(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "support/checked.hpp"
+#include "support/scarcity.hpp"
 #include "support/sparse_blocks.hpp"
 
 namespace sheaf::test::sparse {
@@ -389,7 +390,16 @@ void Trial::call(const Routines& routines, const Arguments& arguments) const {
       EXPECT_TRUE(found == 0 || found == HIPSPARSE_STATUS_INVALID_VALUE) << last_error();
     });
   }
+  if (ordeal_ != Ordeal::scarce_memory) return ok(routine(all));
+  bool was_refused = false;  // Some tests expect that of a call.
+  const auto attempt = [&] {
+    const hipsparseStatus_t found = routine(all);
+    was_refused |= found == HIPSPARSE_STATUS_INVALID_VALUE;
+    return found == HIPSPARSE_STATUS_INVALID_VALUE ? HIPSPARSE_STATUS_SUCCESS : found;
+  };
+  starve(HIPSPARSE_STATUS_ALLOC_FAILED, attempt, [restore = remember_blocks()](bool /*succeeded*/) { restore(); });
   ok(routine(all));
+  EXPECT_FALSE(was_refused) << "a lack of memory was taken for a bad argument";
 }
 
 void for_trials(int count, const std::function<void(Trial&)>& test) {
@@ -408,6 +418,8 @@ void for_trials(int count, const std::function<void(Trial&)>& test) {
   with_fences([&] {
     for (int number = count; number < 2 * count; ++number) run(number, Ordeal::none);
     for (int number = 0; number < 16 && is_checked(); ++number) run(number, Ordeal::lost_arrays);
+    for (int number = 0; number < 16 && !is_checked(); ++number)
+      expect_no_leak([&] { run(number, Ordeal::scarce_memory); });
   });
 }
 

@@ -214,7 +214,8 @@ std::shared_ptr<void> make(hipsparseStatus_t (*create)(Info*), hipsparseStatus_t
 /// What each call of a trial goes through before it is made in earnest.
 enum class Ordeal {
   none,
-  lost_arrays,  ///< Each array in turn is gone. Checked mode must refuse the call, unless it does not touch that one.
+  lost_arrays,    ///< Each array in turn is gone. Checked mode must refuse the call, unless it does not touch that one.
+  scarce_memory,  ///< Each allocation in turn fails.
 };
 
 class Trial {

@@ -27,14 +27,13 @@ class LogFile {
             : std::filesystem::weakly_canonical(std::filesystem::absolute(value(variable))).string();
     const std::scoped_lock lock(mutex());
     if (all().empty()) std::atexit(write_profiles);
-    if (!all().contains(path)) {
-      std::FILE* file = path.empty() ? stderr : std::fopen(value(variable).c_str(), "we");
-      if (file == nullptr)
-        fail(Fault::not_initialized, variable, " is \"", value(variable),
-             "\", which cannot be written: ", std::strerror(errno));
-      all()[path].file_ = file;
+    LogFile& log = all()[path];
+    if (log.file_ == nullptr) log.file_ = path.empty() ? stderr : std::fopen(value(variable).c_str(), "we");
+    if (log.file_ == nullptr) {
+      fail(Fault::not_initialized, variable, " is \"", value(variable),
+           "\", which cannot be written: ", std::strerror(errno));
     }
-    return &all()[path];
+    return &log;
   }
 
   /// At once, so that the log of a program that crashes ends with its last call.
