@@ -3,10 +3,13 @@
 
 #include <array>
 #include <complex>
+#include <cstring>
 #include <numbers>
 #include <thread>
 
 #include "support/checked.hpp"
+#include "support/pages.hpp"
+#include "support/scarcity.hpp"
 
 namespace sheaf::test {
 namespace {
@@ -143,6 +146,20 @@ std::vector<std::vector<Exact>> draw(const Case& c, Random& random, std::vector<
   return expected;
 }
 
+/// Executes again, on arrays that each end with their last element at a guard page.
+template <class T>
+void execute_fenced(hipfftHandle plan, const Case& c, const std::vector<T>& input) {
+  const auto bytes = [&](const Side& side) {
+    Index end = 0;
+    side.for_each(c.sizes, c.batch - 1, [&](Index at, Index /*packed*/) { end = std::max(end, at + side.width); });
+    return end * sizeof(T);
+  };
+  const Fenced in(std::max(bytes(c.in), c.in_place ? bytes(c.out) : 0), true);
+  const Fenced out(bytes(c.out), true);
+  std::memcpy(in.data(), input.data(), bytes(c.in));
+  ok(execute(plan, c.domain, static_cast<T*>(in.data()), static_cast<T*>((c.in_place ? in : out).data()), c.sign));
+}
+
 /// An FFT's error is bounded by a few u log n times the norm of the result. Every element here is held to that
 /// multiple of the result's largest.
 template <class T>
@@ -150,6 +167,7 @@ void check(hipfftHandle plan, const Case& c, Random& random, int offset = 0) {
   const Index size = std::max(c.in.reals(c.batch), c.out.reals(c.batch)) + 2;
   std::vector<T> input(size, nan<T>);
   const auto expected = draw(c, random, input);
+  if (on_cpu()) execute_fenced(plan, c, input);
   const DeviceArray<T> in(size + offset);
   const DeviceArray<T> apart(std::vector<T>(size, 42));
   in.assign(input, offset);
@@ -268,6 +286,25 @@ TEST(Executions, UseTheCallersWorkAreaOrFindOne) {
     ok(hipfftSetWorkArea(plan, area.get()));
     check<double>(plan, c, random);
   }
+}
+
+TEST(Executions, RunOutOfMemoryAtEachAllocation) {
+  if (!on_cpu()) GTEST_SKIP() << "the failures would reach CUDA's own allocations";
+  const DeviceArray<double> in(std::vector<double>(6 * 8, 1));
+  const DeviceArray<double> out(6 * 10);
+  expect_no_leak([&] {
+    hipfftHandle plan = nullptr;
+    const auto transform = [&] {
+      const hipfftResult status = hipfftPlan2d(&plan, 6, 8, HIPFFT_D2Z);
+      return status != HIPFFT_SUCCESS ? status : execute(plan, Domain::from_real, in.get(), out.get(), 0);
+    };
+    const auto undo = [&](bool succeeded) {
+      EXPECT_TRUE(!succeeded || out.host()[0] == 6 * 8);
+      out.assign({0});
+      ok(hipfftDestroy(plan));  // As on ROCm, a plan that could not be made still has a handle, or else a null one.
+    };
+    EXPECT_GT(starve(HIPFFT_ALLOC_FAILED, transform, undo), 10);
+  });
 }
 
 using CheckedExecutions = Checked;
