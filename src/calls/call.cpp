@@ -66,7 +66,12 @@ Index Call::least_ld(const Operand& operand) const {
 Index Call::span(const Operand& operand) const {
   const Layout shape = layout(operand);
   if (shape.rows <= 0 || shape.columns <= 0) return 0;
-  if (is_matrix(operand)) return larger(words[operand.step], least_ld(operand)) * shape.columns;
+  const Index step = is_matrix(operand) ? larger(words[operand.step], least_ld(operand)) : shape.step;
+  const auto size = [](Index value) { return std::fabs(static_cast<double>(value)); };
+  if (size(shape.rows) + size(shape.columns) * (size(step) + size(shape.growth * shape.columns)) > size(largest)) {
+    throw std::length_error("the operands are too large");
+  }
+  if (is_matrix(operand)) return step * shape.columns;
   return shape.start(shape.columns - 1) + shape.rows;
 }
 

@@ -14,6 +14,9 @@ using catalogue::Parameter;
 using catalogue::Value;
 
 struct Call {
+  /// No machine has as many elements. Sizes, steps and strides up to this can be added without overflow.
+  static constexpr Index largest = Index{1} << 56;
+
   /// Options take their first value, datatypes are f32, scalars, counts and steps are 1, and the rest is 0.
   explicit Call(const Function& called);
 
@@ -41,7 +44,7 @@ struct Call {
   bool is_matrix(const Operand& operand) const;
   /// The least that a matrix's leading dimension may be, and at least 1.
   Index least_ld(const Operand& operand) const;
-  /// The elements from the start of a member to its end.
+  /// The elements from the start of a member to its end. Throws if they are more than `largest`.
   Index span(const Operand& operand) const;
 
   /// Sets each leading dimension and stride to the least, plus the padding.

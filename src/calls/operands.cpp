@@ -72,7 +72,7 @@ void Operands::place(const Operand& operand, Numbers numbers, bool on_device, st
   // A gap keeps a list of pointers from being mistaken for a stride.
   const Index stride = is_strided ? words[operand.stride] : span + (is_listed && numbers != Numbers::steady ? 1 : 0);
   const Index distance = std::abs(stride);
-  if (static_cast<double>(larger(distance, span)) * static_cast<double>(count) > 0x1p56)
+  if (static_cast<double>(larger(distance, span)) * static_cast<double>(count) > static_cast<double>(Call::largest))
     throw std::length_error("the operands are too large");
 
   Array& made =

@@ -40,9 +40,7 @@ struct Layout {
   static constexpr Layout vector(Index n, Index inc) { return general(1, n, inc < 0 ? -inc : inc); }
 
   /// The offset that row 0 of the column has, or would have if it were stored.
-  SHEAF_PORTABLE Index start(Index column) const {
-    return origin + column * step + growth * (column * (column + 1) / 2);
-  }
+  SHEAF_PORTABLE Index start(Index column) const { return origin + column * step + growth * column * (column + 1) / 2; }
 
   SHEAF_PORTABLE Index first_row(Index column) const { return larger(0, column - above); }
   SHEAF_PORTABLE Index end_row(Index column) const { return smaller(rows, column + below + 1); }

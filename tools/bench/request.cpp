@@ -100,6 +100,8 @@ void read_argument(Call& call, const calls::Parameter& parameter, const Reader& 
     if (parameter.kind != Kind::stride && !call.routine().is_wide && word != static_cast<std::int32_t>(word)) {
       refuse(flag, " is ", word, ", which is past 32 bits; --api 1 chooses the 64-bit routines");
     }
+    if (word > Call::largest || word < -Call::largest)
+      refuse(flag, " is ", word, ", which is too large for any machine");
     call.set(name, word);
   }
 }

@@ -55,6 +55,7 @@ Timing time(const Request& request) {
 
   // The calls take turns among several copies of the operands, if they are not to find them in the cache.
   std::deque<calls::Operands> copies;
+  copies.push_back(make(calls::Numbers::steady));  // Before the bytes are counted, which takes long if they do not fit.
   const double wanted =
       std::max<double>(request.flush_copies, static_cast<double>(request.flush_bytes) / std::max(1.0, call.bytes()));
   const int calls = request.cold_iterations + request.iterations;
