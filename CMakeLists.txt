@@ -7,6 +7,7 @@ option(SHEAF_WERROR "Treat warnings as errors" OFF)
 option(SHEAF_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SHEAF_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(SHEAF_BENCHMARKS "Build the benchmark" ${PROJECT_IS_TOP_LEVEL})
+set(SHEAF_SANITIZE "" CACHE STRING "The sanitizers to build with, as -fsanitize lists them")
 
 include(cmake/settings.cmake)
 find_package(PkgConfig REQUIRED)

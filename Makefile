@@ -5,6 +5,9 @@
 #   make bench [ARGS=...]     build, and run the benchmark
 #   make install PREFIX=DIR   build, and install
 #   make package              build, and pack the installed tree as build/sheaf-VERSION-SYSTEM.tar.gz
+#   make sanitize             run the C++ tests under ASan and UBSan
+#   make races                run the threading tests under TSan
+#   make fuzz [ARGS=SECONDS]  fuzz each parser, by default for a minute
 #   make lint                 check the formatting, and run the linters
 #   make format, make coverage, make clean
 #
@@ -25,7 +28,7 @@ define build
 cmake --build --preset $(PRESET) --target $(2)
 endef
 
-.PHONY: all demo test bench install package lint format coverage clean
+.PHONY: all demo test bench install package sanitize races fuzz lint format coverage clean
 .NOTPARALLEL:
 
 all:
@@ -47,6 +50,20 @@ install: all
 
 package: all
 	cpack --config $(BUILD)/CPackConfig.cmake -B build
+
+sanitize: PRESET := asan
+sanitize:
+	$(call build,build,sheaf-command sheaf-tests sheaf-fft-tests)
+	ctest --preset $(PRESET) $(ARGS)
+
+races: PRESET := tsan
+races:
+	$(call build,races,sheaf-tests)
+	ctest --preset $(PRESET) $(ARGS)
+
+fuzz:
+	$(call build,fuzz,sheaf-calls)
+	scripts/fuzz $(BUILD) $(or $(ARGS),60)
 
 lint:
 	$(call build,lint,sheaf)

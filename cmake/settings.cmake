@@ -23,3 +23,9 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # On a cluster, Highway is seldom in a
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
   "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2018;-Wall>")
+
+if(SHEAF_SANITIZE)
+  # A C caller may pass any int as an enumerator, and gets a status for it.
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-O1;-g1;-fsanitize=${SHEAF_SANITIZE};-fno-sanitize=enum>")
+  add_link_options(-fsanitize=${SHEAF_SANITIZE})
+endif()

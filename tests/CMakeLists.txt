@@ -5,12 +5,27 @@ find_library(SHEAF_REFERENCE_BLAS NAMES libblas.a blas PATH_SUFFIXES blas REQUIR
 find_library(SHEAF_REFERENCE_LAPACK NAMES liblapack.a lapack PATH_SUFFIXES lapack REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp faults/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
+if(SHEAF_SANITIZE STREQUAL thread)
+  list(FILTER sources INCLUDE REGEX "threads_test|support/(draws|main|oracle|products)")
+endif()
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_compile_options(sheaf-tests PRIVATE -O1)
 target_link_libraries(sheaf-tests PRIVATE sheaf-calls GTest::gtest OpenMP::OpenMP_CXX ${SHEAF_REFERENCE_LAPACK}
                                           ${SHEAF_REFERENCE_BLAS} ${CMAKE_Fortran_IMPLICIT_LINK_LIBRARIES})
 target_link_directories(sheaf-tests PRIVATE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
+
+if(SHEAF_SANITIZE STREQUAL thread)
+  # ThreadSanitizer cannot see how GCC's OpenMP run time synchronises. LLVM's can stand in for it, and Archer tells.
+  find_file(SHEAF_ARCHER libarcher.so PATHS /usr/lib/llvm-14/lib REQUIRED)
+  cmake_path(REPLACE_FILENAME SHEAF_ARCHER libomp.so OUTPUT_VARIABLE libomp)
+  add_test(NAME races COMMAND env SHEAF_BACKEND=cpu TSAN_OPTIONS=ignore_noninstrumented_modules=1 KMP_BLOCKTIME=0
+                              LD_PRELOAD=${libomp} OMP_TOOL_LIBRARIES=${SHEAF_ARCHER} $<TARGET_FILE:sheaf-tests>)
+endif()
+
+# scripts/fuzz links these with Clang. Here they are only kept compiling.
+add_library(sheaf-fuzz-targets OBJECT fuzz/bench_log.cpp fuzz/matrix_market.cpp)
+target_link_libraries(sheaf-fuzz-targets PRIVATE sheaf-calls sheaf-matrix-market)
 
 add_library(fortran-checks STATIC fortran/checks.f90)
 target_link_libraries(fortran-checks PUBLIC hicblas)

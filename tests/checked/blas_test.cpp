@@ -60,7 +60,7 @@ void expect_refusals(auto applies, auto spoil, std::string_view words) {
   int refusals = 0;
   for_routines(2, [&](const Blas& handle, const Operands& operands, bool on_device) {
     std::vector<std::string> names;
-    Moved(operands, on_device, [&](const Piece& piece) {
+    const Moved whole(operands, on_device, [&](const Piece& piece) {
       if (applies(piece)) names.push_back(piece.name);
       return exact_copy(piece);
     });

@@ -1,7 +1,12 @@
 #include <gtest/gtest.h>
+#include <omp.h>
 
 int main(int argc, char** argv) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");  // Neither CUDA nor OpenMP survives a fork.
   testing::InitGoogleTest(&argc, argv);
-  return RUN_ALL_TESTS();
+  const int status = RUN_ALL_TESTS();
+  // Ending OpenMP's threads frees their working memory. LeakSanitizer cannot see that of a thread whose id an earlier
+  // one had, and the tests start more threads than there are ids.
+  omp_pause_resource_all(omp_pause_hard);
+  return status;
 }
