@@ -42,10 +42,10 @@ void drop_object(void* block) {
 }  // namespace
 
 #pragma GCC visibility push(default)
-extern "C" int posix_memalign(void** block, std::size_t alignment, std::size_t bytes) noexcept {
+extern "C" int posix_memalign(void** memptr, std::size_t alignment, std::size_t size) noexcept {
   // The back end's blocks are aligned like a GPU's. FFTW's are not, and it aborts if it lacks one.
-  *block = alignment >= 256 ? allocate(bytes, alignment) : memalign(alignment, bytes);
-  return *block != nullptr ? 0 : ENOMEM;
+  *memptr = alignment >= 256 ? allocate(size, alignment) : memalign(alignment, size);
+  return *memptr != nullptr ? 0 : ENOMEM;
 }
 
 // A sanitizer brings its own of each form, so none can be left to the default.
