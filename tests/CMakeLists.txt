@@ -4,13 +4,28 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_library(SHEAF_REFERENCE_BLAS NAMES libblas.a blas PATH_SUFFIXES blas REQUIRED)
 find_library(SHEAF_REFERENCE_LAPACK NAMES liblapack.a lapack PATH_SUFFIXES lapack REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp faults/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
+if(SHEAF_SANITIZE STREQUAL thread)
+  list(FILTER sources INCLUDE REGEX "threads_test|support/(draws|main|oracle|products)")
+endif()
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_compile_options(sheaf-tests PRIVATE -O1)
 target_link_libraries(sheaf-tests PRIVATE sheaf-calls GTest::gtest OpenMP::OpenMP_CXX ${SHEAF_REFERENCE_LAPACK}
                                           ${SHEAF_REFERENCE_BLAS} ${CMAKE_Fortran_IMPLICIT_LINK_LIBRARIES})
 target_link_directories(sheaf-tests PRIVATE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
+
+if(SHEAF_SANITIZE STREQUAL thread)
+  # ThreadSanitizer cannot see how GCC's OpenMP run time synchronises. LLVM's can stand in for it, and Archer tells.
+  find_file(SHEAF_ARCHER libarcher.so PATHS /usr/lib/llvm-14/lib REQUIRED)
+  cmake_path(REPLACE_FILENAME SHEAF_ARCHER libomp.so OUTPUT_VARIABLE libomp)
+  add_test(NAME races COMMAND env SHEAF_BACKEND=cpu TSAN_OPTIONS=ignore_noninstrumented_modules=1 KMP_BLOCKTIME=0
+                              LD_PRELOAD=${libomp} OMP_TOOL_LIBRARIES=${SHEAF_ARCHER} $<TARGET_FILE:sheaf-tests>)
+endif()
+
+# scripts/fuzz links these with Clang. Here they are only kept compiling.
+add_library(sheaf-fuzz-targets OBJECT fuzz/bench_log.cpp fuzz/matrix_market.cpp)
+target_link_libraries(sheaf-fuzz-targets PRIVATE sheaf-calls sheaf-matrix-market)
 
 add_library(fortran-checks STATIC fortran/checks.f90)
 target_link_libraries(fortran-checks PUBLIC hicblas)
@@ -27,9 +42,16 @@ function(sheaf_test name environment)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endfunction()
 
+# Checked mode has tests of its own, and must pass those whose calls would all be right on ROCm.
+set(checked Checked* *BlasValues.InEverySpelling* *BlasValues.AtSmall* BlasEdges* BlasWorkspace* BlasTransfers*
+            *.EveryRoutineCanBeCaptured* Hicblas* Sparse* Triangular* Incomplete* Banded* Generic* Csrgemm/* Graphs*)
+list(JOIN checked : checked)
+string(APPEND checked -*OperandsThatDoNotFit*:*AStageOutOfOrder*)
+
 foreach(backend cpu cuda)
   set(environment SHEAF_BACKEND=${backend} SHEAF_CPU_ISA=auto)
   sheaf_test(${backend}.suite "${environment}" $<TARGET_FILE:sheaf-tests>)
+  sheaf_test(${backend}.checked "${environment};SHEAF_CHECK=1" $<TARGET_FILE:sheaf-tests> --gtest_filter=${checked})
   foreach(name IN LISTS fortran_tests)
     sheaf_test(${backend}.fortran.${name} "${environment}" $<TARGET_FILE:fortran-${name}-test>)
   endforeach()
@@ -40,7 +62,7 @@ endforeach()
 # The rest of the suite reaches no code that depends on the instruction set.
 foreach(set avx512 avx2 sse4 neon portable)
   sheaf_test(cpu.${set} "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=${set}" $<TARGET_FILE:sheaf-tests>
-             --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*:BlasEdges*:BlasPromises.TheSame*:*AroundVectors*)
+             --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*:BlasEdges*:BlasPromises.TheSame*:*AroundVectors*:*GuardPages*)
 endforeach()
 
 file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)

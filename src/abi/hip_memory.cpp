@@ -1,6 +1,8 @@
 #include <limits>
+#include <utility>
 
 #include "abi/hip.hpp"
+#include "check/audit.hpp"
 
 namespace sheaf::abi {
 namespace {
@@ -41,6 +43,19 @@ void check_pitch(const char* name, std::size_t pitch, std::size_t width) {
   require(pitch >= width, Fault::bad_pitch, name, " is ", pitch, ", but the width is ", width, " bytes");
 }
 
+void audit_copy(const Copy& copy, hipMemcpyKind kind) {
+  const auto reader = [kind](hipMemcpyKind also_on_host) {
+    if (kind == hipMemcpyDefault) return check::Reader::either;
+    return kind == hipMemcpyHostToHost || kind == also_on_host ? check::Reader::host : check::Reader::device;
+  };
+  check::audit_copy(runtime::backend(), copy, {"the destination", reader(hipMemcpyDeviceToHost)},
+                    {"the source", reader(hipMemcpyHostToDevice)}, Fault::bad_direction);
+}
+
+void audit_fill(const void* to, std::size_t element_bytes, Layout layout) {
+  check::audit(runtime::backend(), nullptr, {"the destination", to, static_cast<Index>(element_bytes), layout, true});
+}
+
 template <class Queue>
 void transfer(Timing timing, Queue queue) {
   const Backend& backend = runtime::backend();
@@ -66,7 +81,12 @@ void allocate_pinned(void** block, std::size_t bytes, unsigned flags) {
   check_flags(flags, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocWriteCombined | hipHostMallocNumaUser |
                          hipHostMallocCoherent | hipHostMallocNonCoherent);
   allocate(MemoryKind::pinned, block, bytes);
-  if (*block != nullptr) note_pin_flags(*block, flags);
+  try {
+    if (*block != nullptr) note_pin_flags(*block, flags);
+  } catch (...) {
+    memory().free(std::exchange(*block, nullptr));
+    throw;
+  }
 }
 
 void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::size_t height) {
@@ -85,7 +105,9 @@ void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::
 }
 
 void free_block(void* block) {
-  if (block != nullptr) memory().free(block);
+  if (block == nullptr) return;
+  memory().free(block);
+  forget_pin_flags(block);
 }
 
 void allocate_on(void** block, std::size_t bytes, hipStream_t stream) {
@@ -102,12 +124,18 @@ void pin(void* block, std::size_t bytes, unsigned flags) {
   check_flags(flags,
               hipHostRegisterPortable | hipHostRegisterMapped | hipHostRegisterIoMemory | hipHostRegisterReadOnly);
   memory().pin(block, bytes);
-  note_pin_flags(block, flags);
+  try {
+    note_pin_flags(block, flags);
+  } catch (...) {
+    memory().unpin(block);
+    throw;
+  }
 }
 
 void unpin(void* block) {
   check_pointer("hostPtr", block);
   memory().unpin(block);
+  forget_pin_flags(block);
 }
 
 void memory_use(std::size_t* free, std::size_t* total) {
@@ -126,6 +154,7 @@ void copy(const Copy& copy, hipMemcpyKind kind, Timing timing) {
   if (copy.width == 0 || copy.height == 0) return;
   check_pointer("the destination", copy.to);
   check_pointer("the source", copy.from);
+  if (runtime::backend().is_checked) audit_copy(copy, kind);
   transfer(timing, [&](Memory& target) { target.copy(copy, timing.stream); });
 }
 
@@ -133,6 +162,7 @@ void fill(const Fill& fill, Timing timing) {
   if (fill.width == 0 || fill.height == 0) return;
   check_pointer("dst", fill.to);
   require(fill.pitch >= fill.width, Fault::bad_value, "pitch is ", fill.pitch, ", but the width is ", fill.width);
+  if (runtime::backend().is_checked) audit_fill(fill.to, 1, check::pitched(fill.width, fill.height, fill.pitch));
   transfer(timing, [&](Memory& target) { target.fill(fill, timing.stream); });
 }
 
@@ -141,6 +171,7 @@ void fill_words(const WordFill& fill, Timing timing) {
   check_pointer("the destination", fill.to);
   require(reinterpret_cast<std::uintptr_t>(fill.to) % fill.word_bytes == 0, Fault::bad_value, "the destination ",
           fill.to, " is not aligned to ", fill.word_bytes, " bytes");
+  if (runtime::backend().is_checked) audit_fill(fill.to, fill.word_bytes, check::pitched(fill.count, 1, fill.count));
   transfer(timing, [&](Memory& target) { target.fill_words(fill, timing.stream); });
 }
 

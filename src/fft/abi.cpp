@@ -17,6 +17,7 @@ hipfftResult to_hipfft(Fault fault) {
   switch (fault) {
     case Fault::null_handle:          return HIPFFT_INVALID_PLAN;
     case Fault::null_pointer:
+    case Fault::bad_pointer:
     case Fault::bad_value:            return HIPFFT_INVALID_VALUE;
     case Fault::bad_size:             return HIPFFT_INVALID_SIZE;
     case Fault::bad_enumerator:       return HIPFFT_INVALID_TYPE;
@@ -96,7 +97,7 @@ template fft::Shape fft_shape(const ManyTransforms<int>&);
 template fft::Shape fft_shape(const ManyTransforms<long long>&);
 
 void create_plan(hipfftHandle* plan) {
-  check_pointer("plan", plan);
+  pointee("plan", plan) = nullptr;
   *plan = reinterpret_cast<hipfftHandle>(new fft::Plan);
 }
 

@@ -1,32 +1,12 @@
 // What holds for every routine: batches of any size, capture, and the same bits on every run.
 #include <omp.h>
 
-#include "support/oracle.hpp"
+#include "support/draws.hpp"
 
 namespace sheaf::test {
 namespace {
 
 using catalogue::Form;
-
-/// One routine of each family in the given form, with the precisions taking turns.
-std::vector<Call> one_of_each(Form form) {
-  std::map<const catalogue::Family*, std::vector<const calls::Function*>> families;
-  std::vector<Call> chosen;
-  for (const calls::Function& function : calls::functions()) {
-    const catalogue::Routine& routine = function.routine;
-    if (routine.form == form && !routine.is_wide && std::string_view(routine.name) == routine.logged_name) {
-      if (families[&routine.family].empty()) chosen.emplace_back(function);
-      families[&routine.family].push_back(&function);
-    }
-  }
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    const auto& functions = families[&chosen[i].family()];
-    const auto types = type_combinations(chosen[i].family());
-    chosen[i] = Call(*functions[i % functions.size()]);
-    set_types(chosen[i], types[i % types.size()]).set_scalar("alpha", {2, 1}).set_scalar("beta", -3);
-  }
-  return chosen;
-}
 
 class DeviceScalars : public Blas {
  public:
@@ -35,8 +15,20 @@ class DeviceScalars : public Blas {
 
 /// A grid's second and third dimensions end at 65,535.
 TEST(BlasPromises, BatchesOfAnySize) {
-  for (const Call& call : one_of_each(Form::strided))
-    EXPECT_TRUE(gives_reference_result(sized(call, 2, 2, 1, 65'539), true));
+  for (const Form form : {Form::strided, Form::batched}) {
+    for (const Call& call : one_of_each(form)) EXPECT_TRUE(gives_reference_result(sized(call, 2, 2, 1, 65'539), true));
+  }
+}
+
+/// In a new process, and in processor time, which a busy machine does not stretch.
+TEST(BlasPromisesDeathTest, TheFirstCallTakesMilliseconds) {
+  const auto program = [] {
+    setenv("SHEAF_BACKEND", "cpu", 1);
+    const std::clock_t start = std::clock();
+    const bool is_right = gives_reference_result(sized(Call::named("rocblas_dgemm"), 2, 2, 2));
+    std::exit(is_right && std::clock() - start < CLOCKS_PER_SEC / 20 ? 0 : 1);
+  };
+  EXPECT_EXIT(program(), testing::ExitedWithCode(0), "");
 }
 
 /// These are done a few members at a time.
