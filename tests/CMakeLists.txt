@@ -3,6 +3,10 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 # The static reference BLAS and LAPACK, because the shared ones are whichever implementation the system prefers.
 find_library(SHEAF_REFERENCE_BLAS NAMES libblas.a blas PATH_SUFFIXES blas REQUIRED)
 find_library(SHEAF_REFERENCE_LAPACK NAMES liblapack.a lapack PATH_SUFFIXES lapack REQUIRED)
+set(reference_run_time ${CMAKE_Fortran_IMPLICIT_LINK_LIBRARIES})
+if(SHEAF_REFERENCE_LAPACK MATCHES "\\.a$" AND NOT CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+  set(reference_run_time gfortran) # The system built them with gfortran, whichever compiler builds Sheaf.
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp faults/*.cpp hip/*.cpp sparse/*.cpp support/*.cpp)
 if(SHEAF_SANITIZE STREQUAL thread)
@@ -12,7 +16,7 @@ add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_compile_options(sheaf-tests PRIVATE -O1)
 target_link_libraries(sheaf-tests PRIVATE sheaf-calls GTest::gtest OpenMP::OpenMP_CXX ${SHEAF_REFERENCE_LAPACK}
-                                          ${SHEAF_REFERENCE_BLAS} ${CMAKE_Fortran_IMPLICIT_LINK_LIBRARIES})
+                                          ${SHEAF_REFERENCE_BLAS} ${reference_run_time})
 target_link_directories(sheaf-tests PRIVATE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
 
 if(SHEAF_SANITIZE STREQUAL thread)
