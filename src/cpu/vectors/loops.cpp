@@ -198,7 +198,10 @@ HWY_INLINE Real<T> extreme_of_block(Index n, const T* x, bool wants_largest) {
     sum = hn::Add(sum, magnitudes);
   }
   const Real<T> total = hn::GetLane(hn::SumOfLanes(d, sum));
-  return std::isnan(total) ? total : std::fabs(hn::GetLane(hn::MaxOfLanes(d, best)));
+  if (std::isnan(total)) return total;
+  // Highway's emulated MaxOfLanes never gives less than the lowest finite number.
+  if (HWY_TARGET == HWY_EMU128 && hn::AllTrue(d, hn::IsInf(best))) return std::fabs(hn::GetLane(best));
+  return std::fabs(hn::GetLane(hn::MaxOfLanes(d, best)));
 }
 
 /// Finds the best block with vectors, and then the element in it.
