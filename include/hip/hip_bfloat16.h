@@ -7,7 +7,10 @@
 
 #ifdef __cplusplus
 struct hip_bfloat16 {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow" /* ROCm's name is also that of a POSIX function. */
   enum truncate_t { truncate };
+#pragma GCC diagnostic pop
 
   uint16_t data;
 
