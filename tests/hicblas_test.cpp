@@ -77,6 +77,15 @@ TYPED_TEST(Hicblas, OneLargeGroupAmongSmallOnes) {
   EXPECT_TRUE(products.match(Grouped(products).result()));
 }
 
+TYPED_TEST(Hicblas, ShallowAndNarrowGroupsAmongDeepOnes) {
+  Random random;
+  for (const char op : {'N', 'T'}) {
+    std::vector<Shape> shapes{{274, 256, 900}, {274, 130, 39}, {274, 5, 1}, {274, 129, 40}, {274, 64, 97}};
+    const Products<TypeParam> products({.op_b = op, .beta = op == 'N' ? 0.F : 2.F, .ld_extra = 1}, shapes, random);
+    EXPECT_TRUE(products.match(Grouped(products).result()));
+  }
+}
+
 TYPED_TEST(Hicblas, APlanFollowsMovedBuffersAndEveryChangedArgument) {
   using T = TypeParam;
   Random random;

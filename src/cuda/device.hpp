@@ -33,6 +33,10 @@ Scratch<T> scratch(Stream stream, Index size) {
   return {memory(), stream, size};
 }
 
+/// What the kernels on the current device were compiled for, such as 80. That is not the device's own architecture if
+/// the driver translates them, as it does for later GPUs and under CUDA_FORCE_PTX_JIT.
+int code_architecture();
+
 /// What Sheaf keeps for one GPU, from its first use until it is reset.
 class Gpu : public std::enable_shared_from_this<Gpu> {
  public:
@@ -51,7 +55,7 @@ class Gpu : public std::enable_shared_from_this<Gpu> {
 
   const Index serial;  ///< Differs between devices, and before and after a reset.
   const int processors;
-  const bool overlaps_siblings;  ///< Only the code for Hopper has the instructions.
+  const bool runs_hopper_code;  ///< Which alone has that GPU's own instructions.
   cudaMemPool_t scratch_pool = nullptr;
 
  private:

@@ -62,7 +62,7 @@ void Gpu::forget_current() {
 Gpu::Gpu(int device, Index number)
     : serial(number),
       processors(attribute(cudaDevAttrMultiProcessorCount, device)),
-      overlaps_siblings(attribute(cudaDevAttrComputeCapabilityMajor, device) == 9) {
+      runs_hopper_code(code_architecture() == 90) {
   const OutsideCapture outside;
   check(cudaStreamCreateWithFlags(&upload_stream_, cudaStreamNonBlocking));
   // A pool of our own, which keeps some memory between calls, leaves the settings of the program's pool alone.

@@ -50,7 +50,7 @@ void launch(void (*kernel)(Parameters...), const Launch& shape, const Arguments&
                                   shape.shared_bytes,
                                   native(shape.stream),
                                   &overlap,
-                                  shape.is_later_sibling && Gpu::current().overlaps_siblings ? 1U : 0U};
+                                  shape.is_later_sibling && Gpu::current().runs_hopper_code ? 1U : 0U};
   check(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 

@@ -36,7 +36,7 @@ template <int Lanes, class Terms, class Sink>
 __global__ void __launch_bounds__(256) sum_chunks(Terms terms, Sink sink, Chunking chunking) {
   using Total = typename Terms::Total;
   using Term = decltype(terms.from(0, 0)(0));
-  constexpr int in_flight = sizeof(Term) <= 4 && Lanes > 4 ? 16 : sizeof(Term) <= 32 ? 8 : 2;
+  constexpr int in_flight = sizeof(Term) <= 4 && Lanes > 4 ? 16 : sizeof(Term) <= 16 ? 8 : sizeof(Term) <= 32 ? 4 : 2;
   const int lane = lane_index() % Lanes;
   const Index chunk = thread_index() / Lanes;
 
@@ -72,7 +72,8 @@ void launch_chunks(const Terms& terms, const Sink& sink, const Chunking& chunkin
     constexpr int threads = 256;
     launch(kernel, {ceil_div(chunking.total * lanes, threads), threads, stream}, terms, sink, chunking);
   };
-  if (chunking.n <= 32) return with(sum_chunks<4, Terms, Sink>, 4);
+  if (chunking.n <= 16) return with(sum_chunks<1, Terms, Sink>, 1);
+  if (chunking.n <= 64) return with(sum_chunks<4, Terms, Sink>, 4);
   if (chunking.n <= 256) return with(sum_chunks<8, Terms, Sink>, 8);
   with(sum_chunks<warp_size, Terms, Sink>, warp_size);
 }

@@ -11,10 +11,12 @@ class Gemm : public testing::Test {};
 TYPED_TEST_SUITE(Gemm, Reals, );
 
 /// Between them these reach every kernel of both back ends, with edges in every direction.
-const std::vector<Shape> kinds_of_shape{{1, 1, 1},      {3, 4, 2},     {7, 7, 7},     {13, 16, 11},  {21, 30, 40},
-                                        {32, 32, 33},   {35, 9, 35},   {8, 64, 8},    {2, 301, 150}, {3, 2, 700},
-                                        {24, 200, 90},  {61, 70, 130}, {274, 91, 67}, {700, 3, 50},  {150, 270, 531},
-                                        {24, 500, 130}, {5, 6, 9001},  {2, 1, 40000}};
+const std::vector<Shape> kinds_of_shape{
+    {1, 1, 1},       {3, 4, 2},      {7, 7, 7},    {13, 16, 11},  {21, 30, 40},  {32, 32, 33},  {35, 9, 35},
+    {8, 64, 8},      {2, 301, 150},  {3, 2, 700},  {24, 200, 90}, {61, 70, 130}, {274, 91, 67}, {700, 3, 50},
+    {150, 270, 531}, {24, 500, 130}, {5, 6, 9001}, {2, 1, 40000}, {3, 70, 9},    {7, 7, 60},    {19, 20, 18},
+    {23, 22, 21},    {15, 47, 33},   {63, 13, 9},  {61, 15, 40},  {101, 11, 10}, {11, 101, 10}, {21, 50, 11},
+    {39, 37, 35},    {47, 49, 33},   {77, 79, 34}, {91, 70, 33},  {141, 125, 67}};
 
 template <class T>
 void check_random_shapes(int trials, int most_members, Shape largest) {
@@ -48,6 +50,25 @@ TYPED_TEST(Gemm, EveryKindOfShapeWithEveryTranspose) {
                                            {shape, shape}, random);
         ASSERT_TRUE(products.match(multiply(products, random_call(random))));
       }
+    }
+  }
+}
+
+// A GPU takes other kernels for these, or gives a block several tiles.
+TYPED_TEST(Gemm, BatchesThatFillADevice) {
+  Random random;
+  for (const auto& [shape, count] : {std::pair<Shape, int>{{139, 17, 37}, 140},
+                                     {{190, 257, 19}, 45},
+                                     {{141, 120, 41}, 134},
+                                     {{7, 5, 70}, 2050},
+                                     {{17, 20, 66}, 2050}}) {
+    for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
+      auto layout = random_layout<TypeParam>(random);
+      layout.op_a = ops[0];
+      layout.op_b = ops[1];
+      layout.alpha = 2;
+      const Products<TypeParam> products(layout, std::vector(count, shape), random);
+      ASSERT_TRUE(products.match(multiply(products)));
     }
   }
 }
@@ -147,15 +168,17 @@ TYPED_TEST(Gemm, ThinShapes) {
 TYPED_TEST(Gemm, SameBitsOnEveryRunAndAtEveryAlignment) {
   using T = TypeParam;
   for (const Shape& shape : kinds_of_shape) {
-    const auto result = [&](int gap) {
+    const auto result = [&](int gap, T beta) {
       Random random;
-      Products<T> products({.gap = gap}, {shape}, random);
+      Products<T> products({.alpha = 0.3F, .beta = beta, .gap = gap}, {shape}, random);
       std::ranges::copy(order_sensitive<T>(Index{shape.k} * shape.n), products.b.begin() + gap);
       const auto c = multiply(products);
       return std::vector<T>(c.begin() + gap, c.end() - gap - 1);
     };
-    const auto first = result(0);
-    for (const int gap : {0, 1, 3}) EXPECT_EQ(result(gap), first);
+    for (const T beta : {0.F, 0.7F}) {
+      const auto first = result(0, beta);
+      for (const int gap : {0, 1, 3, 4}) EXPECT_EQ(result(gap, beta), first);
+    }
   }
 }
 

@@ -1,22 +1,15 @@
 // Picks the kernel for a batched product.
 #include "cuda/gemm/complex.hpp"
-#include "cuda/gemm/small_kernels.cuh"
+#include "cuda/gemm/element_kernel.cuh"
 #include "cuda/gemm/thin_kernel.cuh"
 #include "cuda/gemm/tiled.hpp"
+#include "cuda/gemm/warp_kernel.cuh"
 #include "cuda/kernels.hpp"
 
 namespace sheaf::cuda {
 namespace {
 
-// Each of these declines a problem that it does not suit.
-
-template <class T>
-bool try_tiny(const Gemm<T>& problem, Stream stream) {
-  if (std::max({problem.m, problem.n, problem.k}) > tiny_side) return false;
-  const Index blocks = ceil_div(problem.count, small_kernel_threads / 16 * tiny_members_per_lane);
-  launch(multiply_tiny<T>, {blocks, small_kernel_threads, stream}, problem);
-  return true;
-}
+// Each of these declines a problem that it does not suit. The limits and the kernels' sizes were tuned on an H100.
 
 template <int Side, class T>
 bool try_thin(const Gemm<T>& problem, Stream stream) {
@@ -26,25 +19,47 @@ bool try_thin(const Gemm<T>& problem, Stream stream) {
   return true;
 }
 
-template <int Down, int Across, int Steps, int Members, class T>
-bool try_warps(const Gemm<T>& problem, Stream stream) {
-  if (problem.m > Down * Fragment::rows || problem.n > Across * Fragment::columns || problem.k > 64 ||
-      std::max(problem.a.ld, problem.b.ld) > 1 << 23) {
-    return false;
+/// The element kernel reads shared memory twice for each multiplication, so there must be few for each element moved.
+template <class T>
+bool try_little_arithmetic(const Gemm<T>& p, Stream s) {
+  const double intensity = 1 / (1.0 / p.m + 1.0 / p.n + 1.0 / p.k);
+  if constexpr (std::is_same_v<T, float>) {
+    return intensity < 3.7 && (try_elements<8, 512, 128>(p, s) || try_elements<4, 1024, 128>(p, s));
+  } else {
+    return intensity < 2.7 && (try_elements<4, 512, 128>(p, s) || try_elements<4, 1024, 256>(p, s));
   }
-  const Index blocks = ceil_div(problem.count, small_kernel_threads / warp_size * Members);
-  launch(multiply_by_warps<T, Down, Across, Steps, Members>, {blocks, small_kernel_threads, stream}, problem);
-  return true;
+}
+
+/// A warp for each member, in the smallest tile that holds it. Deep members must be many, to keep enough loads in
+/// flight.
+template <class T>
+bool try_small(const Gemm<T>& p, Stream s) {
+  if (p.k > 64 && p.count < 2048) return false;
+  if constexpr (std::is_same_v<T, float>) {
+    return try_warps<1, 1, 8, 8>(p, s) || try_warps<2, 1, 4, 8>(p, s) || try_warps<1, 4, 2, 6>(p, s) ||
+           try_warps<5, 1, 3, 5>(p, s) || (p.k <= 20 ? try_warps<3, 2, 5, 4>(p, s) : try_warps<3, 2, 3, 5>(p, s)) ||
+           try_warps<2, 3, 3, 4>(p, s) || try_warps<8, 1, 2, 4>(p, s) || try_warps<4, 2, 4, 3>(p, s);
+  } else {
+    return try_warps<1, 1, 6, 7>(p, s) || try_warps<2, 1, 4, 7>(p, s) || try_warps<1, 4, 2, 5>(p, s) ||
+           try_warps<5, 1, 3, 4>(p, s) || try_warps<3, 2, 2, 4>(p, s) || try_warps<2, 3, 3, 3>(p, s) ||
+           try_warps<8, 1, 2, 3>(p, s) || try_warps<4, 2, 4, 2>(p, s);
+  }
+}
+
+/// Several warps for each member that is shallow, and narrow one way, such as a tensor's along one of its axes.
+template <class T>
+bool try_slender(const Gemm<T>& p, Stream s) {
+  constexpr int resident = std::is_same_v<T, float> ? 5 : 4;
+  if (p.k > 32 || std::min(p.m, p.n) > 24) return false;
+  if (p.n <= 16) return try_warps<5, 1, 3, resident, true>(p, s);
+  if (p.m <= 16) return try_warps<2, 3, 3, resident - 1, true>(p, s);
+  return try_warps<3, 2, 3, resident, true>(p, s);
 }
 
 template <class T>
 void multiply_real(const Gemm<T>& p, Stream s) {
-  if (try_tiny(p, s) || try_thin<2>(p, s) || try_thin<thin_side>(p, s)) return;
-  // Smallest first. The depths and member counts were tuned on an H100, to keep enough bytes in flight.
-  constexpr bool is_float = std::is_same_v<T, float>;
-  if (try_warps<1, 1, 2, (is_float ? 4 : 1)>(p, s) || try_warps<2, 1, 4, (is_float ? 2 : 1)>(p, s) ||
-      try_warps<1, 4, 2, 1>(p, s) || try_warps<5, 1, 3, 1>(p, s) || try_warps<3, 2, (is_float ? 5 : 2), 1>(p, s) ||
-      try_warps<2, 3, 3, 1>(p, s) || try_warps<8, 1, 2, 1>(p, s) || try_warps<4, 2, 4, 1>(p, s)) {
+  if (try_thin<2>(p, s) || try_thin<thin_side>(p, s) || try_little_arithmetic(p, s) || try_small(p, s) ||
+      try_slender(p, s)) {
     return;
   }
   multiply_tiled(p, s);

@@ -9,8 +9,22 @@ namespace sheaf::cuda {
 /// Both the terms and the sink of the reduction, for m and n up to `Side`.
 template <class T, int Side>
 struct ThinProduct {
+  /// A column of A and a row of B. They are multiplied only when several have been requested.
+  struct Factors {
+    T column[Side];
+    T row[Side];
+  };
+
   struct Total {
     T values[Side][Side];
+
+    __device__ void operator+=(const Factors& factors) {
+#pragma unroll
+      for (int j = 0; j < Side; ++j) {
+#pragma unroll
+        for (int i = 0; i < Side; ++i) values[j][i] += factors.column[i] * factors.row[j];
+      }
+    }
 
     __device__ Total& operator+=(const Total& other) {
 #pragma unroll
@@ -29,17 +43,13 @@ struct ThinProduct {
     return [a = problem.a.member(member, problem.op_a).from(0, first),
             b = problem.b.member(member, problem.op_b).from(first, 0), m = reads ? static_cast<int>(problem.m) : 0,
             n = reads ? static_cast<int>(problem.n) : 0](int l) {
-      Total outer;
-      T column[Side];
+      Factors factors;
 #pragma unroll
-      for (int i = 0; i < Side; ++i) column[i] = i < m ? a(i, l) : T{};
-#pragma unroll
-      for (int j = 0; j < Side; ++j) {
-        const T factor = j < n ? b(l, j) : T{};
-#pragma unroll
-        for (int i = 0; i < Side; ++i) outer.values[j][i] = column[i] * factor;
+      for (int i = 0; i < Side; ++i) {
+        factors.column[i] = i < m ? a(i, l) : T{};
+        factors.row[i] = i < n ? b(l, i) : T{};
       }
-      return outer;
+      return factors;
     };
   }
 

@@ -1,0 +1,152 @@
+// The kernel for batches of products that are too small to fill a fragment. A block brings the operands of many
+// members to shared memory, and each thread then computes one element of C at a time, so that every lane has work and
+// neighbouring lanes touch neighbouring addresses, whatever the shape.
+#pragma once
+
+#include "core/problems/gemm.hpp"
+#include "cuda/gemm/copies.cuh"
+
+namespace sheaf::cuda {
+
+/// Divides by multiplying. The product of the divisor and the dividend must be below 2^31.
+struct Divisor {
+  explicit Divisor(Index divisor) : value(static_cast<int>(divisor)), inverse((1U << 31) / value + 1) {}
+
+  __device__ int quotient(int dividend) const { return static_cast<int>(__umulhi(2 * dividend, inverse)); }
+
+  int value;
+  unsigned inverse;
+};
+
+/// Numbers the elements of consecutive members in the order of memory.
+struct Numbering {
+  struct Place {
+    int member;
+    int column;
+    int row;
+  };
+
+  Numbering(Index m, Index n, Op op = Op::none) : rows(stored_rows(op, m, n)), columns(stored_rows(op, n, m)) {}
+
+  __device__ Place operator[](int element) const {
+    const int line = rows.quotient(element);
+    const int member = columns.quotient(line);
+    return {member, line - member * columns.value, element - line * rows.value};
+  }
+
+  SHEAF_PORTABLE int size() const { return rows.value * columns.value; }
+  /// In shared memory. Odd steps avoid bank conflicts.
+  SHEAF_PORTABLE int pitch() const { return rows.value | 1; }
+  SHEAF_PORTABLE int padded_size() const { return pitch() * columns.value | 1; }
+
+  Divisor rows;
+  Divisor columns;
+};
+
+struct ElementPlan {
+  Numbering a;
+  Numbering b;
+  Numbering c;
+  int members;  ///< In each plane.
+};
+
+/// Calls `visit` with the place of each of this thread's elements in a block's members, and with its address in each
+/// plane. Members past `last` repeat that one.
+template <int Planes, class T, class Visit>
+__device__ void for_elements(const Matrices<T>& matrices, const Numbering& numbering, Index first, int members,
+                             int last, Visit visit) {
+  const auto with = [&](auto address) {
+#pragma unroll 1
+    for (int element = threadIdx.x; element < members * numbering.size(); element += blockDim.x) {
+      const Numbering::Place place = numbering[element];
+      const int offset = place.column * static_cast<int>(matrices.ld) + place.row;
+      T* addresses[Planes];
+#pragma unroll
+      for (int plane = 0; plane < Planes; ++plane) {
+        addresses[plane] = address(min(place.member + plane * members, last), offset);
+      }
+      visit(place, addresses);
+    }
+  };
+  const Batch<T>& batch = matrices.batch;
+  if (batch.pointers != nullptr) {
+    with([&, pointers = batch.pointers + first](int member, int offset) {
+      return pointers[member] + (batch.offset + offset);
+    });
+  } else {
+    with([&, start = batch.first + first * batch.stride](int member, int offset) {
+      return start + (member * static_cast<int>(batch.stride) + offset);
+    });
+  }
+}
+
+/// A thread serves the same element of `Planes` members, which share its index arithmetic.
+template <class T, int Planes, int PlaneSize, int Threads>
+__global__ void __launch_bounds__(Threads)
+    multiply_elements(const __grid_constant__ Gemm<T> problem, const __grid_constant__ ElementPlan plan) {
+  __shared__ T planes[Planes][PlaneSize];
+  const T alpha = problem.alpha.get();
+  const T beta = problem.beta.get();
+  const Index first = Index{blockIdx.x} * Planes * plan.members;
+  const auto last = static_cast<int>(min(Index{Planes} * plan.members, problem.count - first)) - 1;
+  const int start_of_b = plan.members * plan.a.padded_size();
+
+  const auto fetch = [&](const Matrices<const T>& matrices, const Numbering& numbering, int start) {
+    for_elements<Planes>(matrices, numbering, first, plan.members, last, [&](auto place, const auto& from) {
+      const int to = start + place.member * numbering.padded_size() + place.column * numbering.pitch() + place.row;
+#pragma unroll
+      for (int plane = 0; plane < Planes; ++plane) copy_async<sizeof(T)>(&planes[plane][to], from[plane], sizeof(T));
+    });
+  };
+  if (alpha != 0) {
+    fetch(problem.a, plan.a, 0);
+    fetch(problem.b, plan.b, start_of_b);
+  }
+  commit_copies();
+  await_copies<0>();
+  __syncthreads();
+
+  const int k = alpha == 0 ? 0 : static_cast<int>(problem.k);
+  const int a_along = problem.op_a == Op::none ? plan.a.pitch() : 1;
+  const int a_down = problem.op_a == Op::none ? 1 : plan.a.pitch();
+  const int b_along = problem.op_b == Op::none ? 1 : plan.b.pitch();
+  const int b_across = problem.op_b == Op::none ? plan.b.pitch() : 1;
+  for_elements<Planes>(problem.c, plan.c, first, plan.members, last, [&](auto place, const auto& c) {
+    const T* a = &planes[0][place.member * plan.a.padded_size() + place.row * a_down];
+    const T* b = &planes[0][start_of_b + place.member * plan.b.padded_size() + place.column * b_across];
+    T sums[Planes] = {};
+#pragma unroll 1
+    for (int l = 0; l < k; ++l, a += a_along, b += b_along) {
+#pragma unroll
+      for (int plane = 0; plane < Planes; ++plane) sums[plane] += a[plane * PlaneSize] * b[plane * PlaneSize];
+    }
+    T old[Planes] = {};
+    if (beta != 0) {
+#pragma unroll
+      for (int plane = 0; plane < Planes; ++plane) old[plane] = beta * *c[plane];
+    }
+#pragma unroll
+    for (int plane = 0; plane < Planes; ++plane) {
+      if (place.member + plane * plan.members <= last) *c[plane] = alpha * sums[plane] + old[plane];
+    }
+  });
+}
+
+/// Declines members that do not fit a plane, and those so far apart that offsets in a block might not fit an int.
+template <int Planes, int PlaneSize, int Threads, class T>
+bool try_elements(const Gemm<T>& problem, Stream stream) {
+  const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
+  const auto is_compact = [](const auto& x) { return std::max(x.ld, std::abs(x.batch.stride)) <= 1 << 18; };
+  if (std::max({m, n, k}) > PlaneSize || m * n > 2 * PlaneSize || !is_compact(a) || !is_compact(b) || !is_compact(c)) {
+    return false;
+  }
+  ElementPlan plan{{m, k, op_a}, {k, n, op_b}, {m, n}, 0};
+  const int room = PlaneSize / (plan.a.padded_size() + plan.b.padded_size());
+  if (room == 0) return false;
+  plan.members = std::clamp(PlaneSize / plan.c.size(), 1, room);
+  launch(multiply_elements<T, Planes, PlaneSize, Threads>, {ceil_div(count, Planes * plan.members), Threads, stream},
+         problem, plan);
+  return true;
+}
+
+}  // namespace sheaf::cuda
