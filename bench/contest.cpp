@@ -82,8 +82,10 @@ void Contest::run(const Case& each) {
               each.flops / times[0] * 1e-9, each.bytes / times[0] * 1e-9);
   if (!each.peers.empty()) {
     const auto best = std::min_element(times.begin() + 1, times.end());
-    std::printf("  %-18s %9.4f %6.2f%s", contestants[best - times.begin()].name.c_str(), *best * 1e3, *best / times[0],
+    const Contestant& peer = contestants[best - times.begin()];
+    std::printf("  %-18s %9.4f %6.2f%s", peer.name.c_str(), *best * 1e3, *best / times[0],
                 each.counts ? "" : " (not in the mean)");
+    if (peer.workspace() > 0) std::printf(" (its buffers: %.0f MB)", static_cast<double>(peer.workspace()) * 1e-6);
     if (each.counts) ratios_.push_back(*best / times[0]);
   }
   std::printf("\n");

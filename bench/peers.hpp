@@ -19,6 +19,7 @@ struct Contestant {
   std::string name;
   std::function<void()> run;
   std::function<void()> deliver = [] {};  ///< Copies a result that `run` allocated to where it is checked. Not timed.
+  std::function<std::size_t()> workspace = [] { return 0; };  ///< The bytes of buffers that `run` has asked for.
 };
 
 using Contestants = std::vector<Contestant>;

@@ -51,6 +51,8 @@ class CusparseSquare {
     await_null_stream();
   }
 
+  std::size_t workspace() const { return buffers_[0].bytes + buffers_[1].bytes; }
+
  private:
   struct Buffer {
     std::size_t bytes = 0;
@@ -64,7 +66,8 @@ class CusparseSquare {
 };
 
 Contestants square(const Square& x) {
-  return {{"cuSPARSE", [product = std::make_shared<CusparseSquare>(x)] { product->run(); }}};
+  const auto product = std::make_shared<CusparseSquare>(x);
+  return {{.name = "cuSPARSE", .run = [=] { product->run(); }, .workspace = [=] { return product->workspace(); }}};
 }
 
 Contestants repeated_square(const RepeatedSquare& x) {

@@ -1,4 +1,4 @@
-// Strided batches of small products, and shapes that are thin in some direction.
+// Strided batches of small products, shapes that are thin in some direction, and a sweep for cliffs between them.
 #include <hipblas/hipblas.h>
 
 #include "workloads/product_check.hpp"
@@ -15,7 +15,7 @@ struct Shape {
 
 /// As many members as fill `mebibytes`, and at least one.
 template <class T>
-void run(Contest& contest, Shape shape, Index mebibytes) {
+void run(Contest& contest, Shape shape, Index mebibytes, bool with_peers) {
   const Index size_a = Index{shape.m} * shape.k;
   const Index size_b = Index{shape.k} * shape.n;
   const Index size_c = Index{shape.m} * shape.n;
@@ -44,15 +44,15 @@ void run(Contest& contest, Shape shape, Index mebibytes) {
                .flops = 2.0 * count * shape.k * static_cast<double>(size_c),
                .bytes = static_cast<double>(count * bytes),
                .sheaf = {"Sheaf", multiply},
-               .peers = Peer<Uniform<T>>::contestants(sheaf_backend(), problem),
+               .peers = with_peers ? Peer<Uniform<T>>::contestants(sheaf_backend(), problem) : Contestants{},
                .poison = [&] { c.poison(); },
                .is_correct = [&] { return products_are_correct(count, member, false, host_a, host_b, c.host()); }});
 }
 
-void run_both_types(Contest& contest, const std::vector<Shape>& shapes, Index mebibytes) {
+void run_both_types(Contest& contest, const std::vector<Shape>& shapes, Index mebibytes, bool with_peers = true) {
   for (const Shape& shape : shapes) {
-    run<double>(contest, shape, mebibytes);
-    run<float>(contest, shape, mebibytes);
+    run<double>(contest, shape, mebibytes, with_peers);
+    run<float>(contest, shape, mebibytes, with_peers);
   }
 }
 
@@ -71,6 +71,17 @@ void thin_gemm(Contest& contest) {
   run_both_types(contest, {{80, 800, 2}, {80, 2, 800}, {2, 2, 800}}, on_gpu() ? 768 : 192);
 }
 
+/// A shape is to be compared with its neighbours.
+void sweep(Contest& contest) {
+  std::vector<Shape> shapes;
+  for (int side = 1; side <= 64; ++side) shapes.push_back({side, side, side});
+  for (const int narrow : {1, 3, 10, 21}) {
+    shapes.insert(shapes.end(), {{100, narrow, narrow}, {narrow, 100, narrow}, {narrow, narrow, 100}});
+  }
+  run_both_types(contest, shapes, on_gpu() ? 768 : 192, false);
+}
+
+const Workload sweep_workload("sweep", sweep);
 const Workload gemm_workload("gemm", batched_gemm);
 const Workload thin_workload("thin", thin_gemm);
 
