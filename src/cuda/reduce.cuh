@@ -72,7 +72,7 @@ void launch_chunks(const Terms& terms, const Sink& sink, const Chunking& chunkin
     constexpr int threads = 256;
     launch(kernel, {ceil_div(chunking.total * lanes, threads), threads, stream}, terms, sink, chunking);
   };
-  if (chunking.n <= 16) return with(sum_chunks<1, Terms, Sink>, 1);
+  if (chunking.n <= 15) return with(sum_chunks<1, Terms, Sink>, 1);
   if (chunking.n <= 64) return with(sum_chunks<4, Terms, Sink>, 4);
   if (chunking.n <= 256) return with(sum_chunks<8, Terms, Sink>, 8);
   with(sum_chunks<warp_size, Terms, Sink>, warp_size);

@@ -13,7 +13,7 @@ namespace {
 
 template <int Side, class T>
 bool try_thin(const Gemm<T>& problem, Stream stream) {
-  if (std::max(problem.m, problem.n) > Side || problem.k < 128) return false;
+  if (std::max(problem.m, problem.n) > Side || problem.k < 32) return false;
   const ThinProduct<T, Side> thin{problem};
   reduce(thin, thin, problem.k, problem.count, stream);
   return true;

@@ -13,16 +13,11 @@ class Barrier {
   __device__ void expect(int arrivals) {
     asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address()), "r"(arrivals) : "memory");
   }
+  __device__ void arrive() { asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address()) : "memory"); }
 
-  /// One arrival for the whole warp.
-  __device__ void arrive() {
-    __syncwarp();
-    if (lane_index() == 0) asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address()) : "memory");
-  }
-
-  /// Arrives once this thread's asynchronous copies have landed.
-  __device__ void arrive_after_copies() {
-    asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(address()) : "memory");
+  /// Keeps the phase open until this thread's asynchronous copies have landed.
+  __device__ void hold_for_copies() {
+    asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(address()) : "memory");
   }
 
   __device__ void await(int parity) {
@@ -51,8 +46,8 @@ class Ring {
   /// The whole block must call this.
   __device__ Ring(Slots& slots, int readers) : slots_(slots) {
     if (threadIdx.x < Stages) {
-      slots.full[threadIdx.x].expect(feeders + feeders / warp_size);
-      slots.vacant[threadIdx.x].expect(readers / warp_size);
+      slots.full[threadIdx.x].expect(feeders);
+      slots.vacant[threadIdx.x].expect(readers);
     }
     __syncthreads();
   }
@@ -62,7 +57,7 @@ class Ring {
     return slots_.stages[slot_];
   }
   __device__ void publish() {
-    slots_.full[slot_].arrive_after_copies();
+    slots_.full[slot_].hold_for_copies();
     slots_.full[slot_].arrive();
     advance();
   }

@@ -139,7 +139,8 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident)
     vacant = current;
     current = current + 1 == Shape::stages ? 0 : current + 1;
   }
-  if (tile.output.takes_pairs()) return share.store(tile.output);
+  // Short columns would leave too many lanes idle on their way through shared memory.
+  if (Shape::rows <= 40 || tile.output.takes_pairs()) return share.store(tile.output);
 
   using Columns = StagedColumns<T, Shape::fragments_down>;
   static_assert(Shape::threads / warp_size * sizeof(Columns) <= Shape::stages * sizeof(Buffer));
