@@ -7,7 +7,6 @@
 namespace sheaf::cpu {
 
 const Backend* open_backend() {
-  instruction_set();  // A bad SHEAF_CPU_ISA fails here, not in the middle of a kernel.
   static const Backend backend{
       .name = "cpu",
       .runs_on_host = true,

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "cuda/cublas.hpp"
+#include "cuda/driver.hpp"
 #include "cuda/kernels.hpp"
 #include "cuda/sparse/kernels.hpp"
 
@@ -50,18 +51,25 @@ void stage_and_run(Problem problem, Stream stream) {
   run(problem, stream);
 }
 
+/// The GPUs are judged through the driver, before the run time starts, so that a mock of the driver can test this.
 void require_usable_gpu() {
-  int driver = 0;
-  cudaDriverGetVersion(&driver);
-  require(driver != 0, Fault::no_device, "no NVIDIA driver is installed");
-  require(driver / 1000 >= CUDART_VERSION / 1000, Fault::no_device, "the NVIDIA driver supports CUDA ", driver / 1000,
+  int version = 0;
+  cudaDriverGetVersion(&version);
+  require(version != 0, Fault::no_device, "no NVIDIA driver is installed");
+  require(version / 1000 >= CUDART_VERSION / 1000, Fault::no_device, "the NVIDIA driver supports CUDA ", version / 1000,
           ", and Sheaf was built with CUDA ", CUDART_VERSION / 1000);
-  const int count = devices().count();
-  for (int device = 0; device < count; ++device) {
-    const int major = attribute(cudaDevAttrComputeCapabilityMajor, device);
-    require(major >= 8, Fault::no_device, "GPU ", device, " has compute capability ", major,
+  int count = 0;
+  check(SHEAF_VENDOR(driver, cuInit)(0));
+  check(SHEAF_VENDOR(driver, cuDeviceGetCount)(&count));
+  for (int index = 0; index < count; ++index) {
+    CUdevice device = 0;
+    int major = 0;
+    check(SHEAF_VENDOR(driver, cuDeviceGet)(&device, index));
+    check(SHEAF_VENDOR(driver, cuDeviceGetAttribute)(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
+    require(major >= 8, Fault::no_device, "GPU ", index, " has compute capability ", major,
             ".x, and Sheaf needs 8.0 or later (CUDA_VISIBLE_DEVICES can hide it)");
   }
+  devices().count();  // The run time may have objections of its own.
 }
 
 }  // namespace

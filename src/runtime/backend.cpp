@@ -75,6 +75,7 @@ const Choice& choice() {
     auto result = std::make_unique<Choice>();
     try {
       const bool is_checked = setting("SHEAF_CHECK", {"0", "1"}) == "1";
+      cpu::instruction_set();  // A bad SHEAF_CPU_ISA fails here on either back end, not in the middle of a kernel.
       const Backend* chosen = choose(result->why_no_gpu);
       result->backend = is_checked ? check::with_checks(*chosen) : chosen;
     } catch (const Error& error) {

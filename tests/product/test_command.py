@@ -35,8 +35,9 @@ class Info(unittest.TestCase):
 
     def test_a_misspelt_setting_stops_a_program_with_its_name(self):
         for name in ("SHEAF_BACKEND", "SHEAF_CPU_ISA", "SHEAF_CHECK"):
-            output = run(BUILD / "bin/sheaf-legendre", status=3, **{name: "2"})
-            self.assertIn(f'hipInit: {name} is "2", but must be one of', output)
+            for backend in ("auto", "cpu", "cuda"):
+                output = run(BUILD / "bin/sheaf-legendre", status=3, **{"SHEAF_BACKEND": backend, name: "2"})
+                self.assertIn(f'hipInit: {name} is "2", but must be one of', output)
 
     def test_a_missing_or_broken_plug_in_is_named(self):
         with tempfile.TemporaryDirectory() as folder:
