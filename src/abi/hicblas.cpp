@@ -57,9 +57,10 @@ void audit_product(const runtime::Context& context, const Gemm<T>& problem) {
   audit.finish();
 }
 
-void audit_shape(const runtime::Context& context, const GroupedShape& shape) {
+void check_arrays(const runtime::Context& context, const GroupedShape& shape) {
   const auto on_host = [&](const char* name, const auto* array) {
-    audit_array(context, name, array, shape.count, check::Reader::host);
+    check_pointer(name, array);
+    if (context.backend.is_checked) audit_array(context, name, array, shape.count, check::Reader::host);
   };
   on_host("n", shape.n);
   on_host("k", shape.k);
@@ -141,13 +142,7 @@ void hicblas_grouped(int resolution, int call_site, const GroupedShape& shape, G
   const runtime::Context context = context_on(stream);
   check_size("batch_count", shape.count);
   if (shape.count == 0) return;
-  check_pointer("n", shape.n);
-  check_pointer("k", shape.k);
-  check_pointer("ldb", shape.ldb);
-  check_pointer("offset_a", shape.offset_a);
-  check_pointer("offset_b", shape.offset_b);
-  check_pointer("offset_c", shape.offset_c);
-  if (context.backend.is_checked) audit_shape(context, shape);
+  check_arrays(context, shape);
 
   problem.plan = plans().find({resolution, call_site, shape.m, sizeof(T)}, shape);
   if (context.backend.is_checked) audit_groups(context, shape, problem);
