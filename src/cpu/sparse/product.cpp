@@ -37,14 +37,18 @@ int upcoming_terms(const CsrPattern& a, const CsrPattern& b, int entry) {
   return b.row(a.column(std::min(entry + distance, a.entries - 1))).begin;
 }
 
-template <class Visit>
-void for_each_column(const CsrPattern a, const CsrPattern b, Index row, Visit visit) {
+/// Calls `visit(column, j)` for each entry j of B that entry i of A's row meets, where `visit` is what
+/// `begin_entry(i, upcoming)` gave.
+template <class BeginEntry>
+void for_each_pair(const CsrPattern a, const CsrPattern b, Index row, BeginEntry begin_entry) {
   const auto [begin, end] = a.row(row);
   for (int i = begin; i < end; ++i) {
-    __builtin_prefetch(b.column_indices + upcoming_terms(a, b, i));
+    const int upcoming = upcoming_terms(a, b, i);
+    __builtin_prefetch(b.column_indices + upcoming);
+    const auto visit = begin_entry(i, upcoming);
     const EntryRange terms = b.row(a.column(i));
 #pragma GCC unroll 2
-    for (Index j = terms.begin; j < terms.end; ++j) visit(Index{b.column_indices[j]} - b.base);
+    for (Index j = terms.begin; j < terms.end; ++j) visit(Index{b.column_indices[j]} - b.base, j);
   }
 }
 
@@ -58,17 +62,10 @@ Index count_terms(const CsrPattern& a, const CsrPattern& b, Index row) {
 /// Calls `add(column, value)` for each term of a row.
 template <class T, class Add>
 void for_each_term(const Csr<T> a, const Csr<T> b, Index row, Add add) {
-  const auto [begin, end] = a.pattern.row(row);
-  for (int i = begin; i < end; ++i) {
-    const int upcoming = upcoming_terms(a.pattern, b.pattern, i);
-    __builtin_prefetch(b.pattern.column_indices + upcoming);
+  for_each_pair(a.pattern, b.pattern, row, [&](int i, int upcoming) {
     __builtin_prefetch(b.values + upcoming);
-    const T factor = a.values[i];
-    const EntryRange terms = b.pattern.row(a.pattern.column(i));
-#pragma GCC unroll 2
-    for (Index j = terms.begin; j < terms.end; ++j)
-      add(Index{b.pattern.column_indices[j]} - b.pattern.base, factor * b.values[j]);
-  }
+    return [&, factor = a.values[i]](Index column, Index j) { add(column, factor * b.values[j]); };
+  });
 }
 
 /// `begin_row(row)` gives the function that tells whether a column is new.
@@ -78,8 +75,8 @@ auto row_counter(const CountProduct& problem, BeginRow begin_row) {
       [&problem, begin_row = std::move(begin_row), echoes = Echoes(problem.a, problem.b), last = 0](Index row) mutable {
         if (!echoes.shift_of(row)) {
           int count = 0;
-          for_each_column(problem.a, problem.b, row,
-                          [&count, is_new = begin_row(row)](Index column) { count += is_new(column); });
+          const auto tally = [&count, is_new = begin_row(row)](Index column, Index /*j*/) { count += is_new(column); };
+          for_each_pair(problem.a, problem.b, row, [&](int /*i*/, int /*upcoming*/) { return tally; });
           last = count;
         }
         problem.row_starts.counts().set(row, last);
