@@ -171,10 +171,8 @@ class Strips {
  public:
   explicit Strips(Index rows) {
     for (Run* run = runs_.data(); rows > 0; ++run) {
-      constexpr Index full = tile_vectors * full_lanes<T>;
       const Index height = strip_height<T>(rows);
-      *run = {height, std::max<Index>(1, (rows - full_lanes<T> - 1) / full), strip_kernel<T>(height)};
-      rows -= run->strips * height;
+      *run = {height, 0, strip_kernel<T>(height)};
       for (; strip_height<T>(rows) == height; rows -= height) ++run->strips;
     }
   }
