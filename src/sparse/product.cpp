@@ -110,7 +110,7 @@ void count_sum(const Context& context, Terms terms, const SparseMatrix& c, int* 
   check(terms, c);
   const Sparsity& result = c.structure;
   if (terms.empty()) {
-    if (result.rows > 0) context.run(Sequence{result.rows + 1, 0, result.row_indices});
+    if (result.row_indices) context.run(Sequence{result.rows + 1, 0, result.row_indices});
     return context.deliver_zeros(entries, 1);
   }
   const Operands<float> operands(context, terms, false);

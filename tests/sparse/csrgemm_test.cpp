@@ -175,13 +175,12 @@ TEST(CsrgemmOfDoubles, EmptyProductsHaveRowPointersAtTheBase) {
     EXPECT_EQ(SparseProduct(corner, no_entries, options).result(), no_entries);
     EXPECT_EQ(SparseProduct(all_ones<double>(3, 0), all_ones<double>(0, 3), options).result(), no_entries);
     EXPECT_EQ(SparseProduct(corner, all_ones<double>(3, 0), options).result(), all_ones<double>(3, 0));
+    EXPECT_EQ(SparseProduct(all_ones<double>(0, 10), all_ones<double>(10, 0), options).result(),
+              all_ones<double>(0, 0));
     const SparseProduct disjoint(corner, corner, options);
     EXPECT_EQ(disjoint.result(), no_entries);
     EXPECT_EQ(disjoint.fill(nullptr, nullptr), HIPSPARSE_STATUS_SUCCESS);
   }
-  const SparseProduct nothing(all_ones<double>(0, 10), all_ones<double>(10, 0));
-  EXPECT_TRUE(nothing.result().indices.empty());
-  EXPECT_EQ(nothing.starts.host()[0], SparseProduct<double>::poison);
 }
 
 TEST(CsrgemmOfDoubles, SameBitsOnEveryRun) {
