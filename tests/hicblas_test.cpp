@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "support/expanse.hpp"
 #include "support/gemm_calls.hpp"
 
 namespace sheaf::test {
@@ -75,6 +76,28 @@ TYPED_TEST(Hicblas, OneLargeGroupAmongSmallOnes) {
   Random random;
   const Products<TypeParam> products({.op_b = 'T'}, {{200, 3, 3}, {200, 700, 600}, {200, 9, 1}}, random);
   EXPECT_TRUE(products.match(Grouped(products).result()));
+}
+
+TYPED_TEST(Hicblas, MoreGroupsThanAGridDimensionHolds) {
+  Random random;
+  const Products<TypeParam> products({}, ragged(2, 65'539, 2, random), random, true);
+  EXPECT_TRUE(products.match(Grouped(products).result()));
+}
+
+TEST(GroupedOffsets, ReachPast32Bits) {
+  const auto memory = expanse(sizeof(float));
+  if (memory == nullptr) GTEST_SKIP() << "the device has no room for 8 GiB";
+  auto* const all = static_cast<float*>(memory.get());
+  const std::array<float, 12> near{1, 3, 2, 4, 5, 7, 6, 8};
+  std::array<float, 12> far{2, 6, 4, 8, 5, 7, 6, 8};
+  ok(hipMemcpy(all, near.data(), sizeof near, hipMemcpyDefault));
+  ok(hipMemcpy(all + far_offset, far.data(), sizeof far, hipMemcpyDefault));
+  const std::array twos{2, 2};
+  const std::array<Index, 2> offsets{0, far_offset};
+  hipblas_sgemm_wrapper_grouped(1, 7, 'N', 'N', 2, twos.data(), twos.data(), 1, all, 2, offsets.data(), all + 4,
+                                twos.data(), offsets.data(), 0, all + 8, 2, offsets.data(), 2, &null_stream, nullptr);
+  ok(hipMemcpy(far.data(), all + far_offset, sizeof far, hipMemcpyDefault));
+  EXPECT_EQ(far, (std::array<float, 12>{2, 6, 4, 8, 5, 7, 6, 8, 38, 86, 44, 100}));
 }
 
 TYPED_TEST(Hicblas, APlanFollowsMovedBuffersAndEveryChangedArgument) {

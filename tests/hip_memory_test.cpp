@@ -2,6 +2,7 @@
 #include <sheaf/hicblas.h>
 
 #include <array>
+#include <functional>
 #include <numeric>
 
 #include "support/device.hpp"
@@ -152,15 +153,27 @@ TEST(Memory, APitchedArraySurvivesTheRoundTrip) {
   EXPECT_EQ(received, sent);
 }
 
-TEST(Memory, ASynchronousCopyWaitsForBlockingStreams) {
+TEST(Memory, EachSynchronousCopyWaitsForBlockingStreams) {
   constexpr Index size = 1 << 23;
   const Stream stream;
   const DeviceArray<int> device{std::vector<int>(size)};
+  int* const last = device.get() + size - 1;
   int* pinned = nullptr;
   ok(hipHostMalloc(&pinned, size * sizeof(int)));
-  std::fill_n(pinned, size, 42);
-  ok(hipMemcpyAsync(device.get(), pinned, size * sizeof(int), hipMemcpyHostToDevice, stream));
-  EXPECT_EQ(device.host(size - 1, 1)[0], 42);
+  int sent = 42;
+  int found = 0;
+  for (const auto& copy_back : std::initializer_list<std::function<int()>>{
+           [&] { return hipMemcpy(&found, last, sizeof(int), hipMemcpyDeviceToHost); },
+           [&] { return hipMemcpyDtoH(&found, last, sizeof(int)); },
+           [&] { return hipMemcpyWithStream(&found, last, sizeof(int), hipMemcpyDefault, nullptr); },
+           [&] { return hipMemcpy2D(&found, 4, last, 4, sizeof(int), 1, hipMemcpyDeviceToHost); },
+           [&] { return rocblas_get_vector(1, sizeof(int), last, 1, &found, 1); },
+           [&] { return rocblas_get_matrix(1, 1, sizeof(int), last, 1, &found, 1); }}) {
+    std::fill_n(pinned, size, ++sent);
+    ok(hipMemcpyAsync(device.get(), pinned, size * sizeof(int), hipMemcpyHostToDevice, stream));
+    ok(copy_back());
+    EXPECT_EQ(found, sent);
+  }
   ok(hipHostFree(pinned));
 }
 

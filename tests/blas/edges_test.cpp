@@ -22,8 +22,22 @@ Values outcome(Call call, const std::map<std::string_view, Values>& arrays, std:
   return operands.now(*std::ranges::find(call.family().operands, wanted, &calls::Operand::name), 0);
 }
 
+/// The result of the plain call, which the batched ones must give for their last member too.
 double reduced(const std::string& routine, const Values& x) {
-  return outcome(Call::named("rocblas_" + routine).set("n", std::ssize(x)), {{"x", x}}, "result")[0].real();
+  const Index n = std::ssize(x);
+  const double plain = outcome(Call::named("rocblas_" + routine).set("n", n), {{"x", x}}, "result")[0].real();
+  for (const auto& [form, increment] : {std::pair{"_batched", 2}, {"_strided_batched_64", 1}}) {
+    const Index count = n < 100 ? 60 : 2;
+    const Call call = sized(Call::named("rocblas_" + routine + form).set("incx", increment), 0, n, 0, count);
+    Operands operands(call, Numbers::varied, false);
+    for (Index i = 0; i < n; ++i) operands.change("x", count - 1, i * increment, x[i]);
+    operands.reset();
+    ok(operands.run(Blas()));
+    EXPECT_PRED2([](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); },
+                 operands.now(call.family().operands.back(), count - 1)[0].real(), plain)
+        << describe(call);
+  }
+  return plain;
 }
 
 /// `size` ones, with the given elements at the given positions.

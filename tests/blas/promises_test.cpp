@@ -2,6 +2,7 @@
 #include <omp.h>
 
 #include "support/draws.hpp"
+#include "support/moved.hpp"
 
 namespace sheaf::test {
 namespace {
@@ -13,6 +14,32 @@ class DeviceScalars : public Blas {
   DeviceScalars() { ok(rocblas_set_pointer_mode(*this, rocblas_pointer_mode_device)); }
 };
 
+/// The bytes of all that the call writes in its first member.
+std::string output_bits(const Operands& operands) {
+  std::string bits;
+  for (const calls::Operand& operand : operands.call.family().operands) {
+    if (operand.access == catalogue::Access::in) continue;
+    const std::vector<Value> values = operands.now(operand, 0);
+    bits.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value));
+  }
+  return bits;
+}
+
+/// The operands are made with NaN in whatever a zero multiplies.
+TEST(BlasPromises, AZeroBetaOverwritesNanInEdgeTilesToo) {
+  int checked = 0;
+  for (const Form form : {Form::plain, Form::batched}) {
+    for (Call call : each_precision(form)) {
+      if (!call.has("beta")) continue;
+      for (const Index size : {17, 67}) {
+        EXPECT_TRUE(gives_reference_result(sized(call.set_scalar("beta", 0), size, size - 12, 3, 2), size == 17));
+        ++checked;
+      }
+    }
+  }
+  EXPECT_GT(checked, 200);
+}
+
 /// A grid's second and third dimensions end at 65,535.
 TEST(BlasPromises, BatchesOfAnySize) {
   for (const Form form : {Form::strided, Form::batched}) {
@@ -20,13 +47,34 @@ TEST(BlasPromises, BatchesOfAnySize) {
   }
 }
 
+TEST(BlasPromises, EachSizeThatCanGrowAloneMayPassAGridDimension) {
+  int checked = 0;
+  for (const Call& small : one_of_each(Form::plain)) {
+    for (const char* name : {"m", "n", "k", "nrhs"}) {
+      const Call call = sized(small, 2, 2, 2).set(name, 65'539).pack();
+      const auto is_huge = [&](const calls::Operand& operand) { return call.span(operand) > 1 << 20; };
+      if (!call.has(name) || std::ranges::any_of(call.family().operands, is_huge)) continue;
+      EXPECT_TRUE(gives_reference_result(call, true));
+      ++checked;
+    }
+  }
+  EXPECT_GT(checked, 60);
+}
+
 /// In a new process, and in processor time, which a busy machine does not stretch.
 TEST(BlasPromisesDeathTest, TheFirstCallTakesMilliseconds) {
   const auto program = [] {
     setenv("SHEAF_BACKEND", "cpu", 1);
-    const std::clock_t start = std::clock();
-    const bool is_right = gives_reference_result(sized(Call::named("rocblas_dgemm"), 2, 2, 2));
-    std::exit(is_right && std::clock() - start < CLOCKS_PER_SEC / 20 ? 0 : 1);
+    std::vector<Call> all{Call::named("rocblas_dgemm")};
+    std::ranges::copy(one_of_each(Form::plain), std::back_inserter(all));
+    for (const Call& call : all) {
+      const std::clock_t start = std::clock();
+      if (!gives_reference_result(sized(call, 2, 2, 2)) || std::clock() - start >= CLOCKS_PER_SEC / 20) {
+        std::cerr << describe(call);
+        std::exit(1);
+      }
+    }
+    std::exit(0);
   };
   EXPECT_EXIT(program(), testing::ExitedWithCode(0), "");
 }
@@ -93,14 +141,19 @@ TEST(BlasPromises, EveryRoutineCanBeCapturedAndReplayed) {
   const Stream stream;
   const DeviceScalars handle;
   ok(rocblas_set_stream(handle, stream));
-  for (const Call& call : one_of_each(Form::batched)) {
-    const Index size = call.has("C") && !call.has("trans") ? 40 : call.has("B") ? 70 : 300;
-    const Operands operands(sized(call, size, size, 3, 2), Numbers::varied, true);
-    const Replay replay(stream, [&] { ok(operands.run(handle)); });
-    replay();
-    operands.reset();
-    replay();
-    EXPECT_TRUE(is_right(operands));
+  for (const Form form : {Form::plain, Form::batched}) {
+    for (const Call& call : one_of_each(form)) {
+      const Index size = call.has("C") && !call.has("trans") ? 40 : call.has("B") ? 70 : 300;
+      Operands operands(sized(call, size, size, 3, 2), Numbers::varied, true);
+      const Replay replay(stream, [&] { ok(operands.run(handle)); });
+      replay();
+      const calls::Operand& first = call.family().operands.front();
+      const std::vector<Value> old = operands.before(first, 0);
+      for (Index at = 0; at < std::ssize(old); ++at) operands.change(first.name, 0, at, 2.0 * old[at]);
+      operands.reset();
+      replay();
+      EXPECT_TRUE(is_right(operands));
+    }
   }
 }
 
@@ -110,23 +163,38 @@ TEST(BlasPromises, TheSameBitsWithAnyNumberOfThreads) {
   for (const Call& call : one_of_each(Form::strided)) {
     const Index size = !call.has("A") ? 200'000 : call.has("incx") ? 900 : 210;
     const Operands operands(sized(call, size + 3, size, call.has("incx") ? 150 : size), Numbers::varied, true);
-    std::vector<std::vector<Value>> first;
+    std::string first;
     for (const int threads : {1, 3, 16}) {
       omp_set_num_threads(threads);
       operands.reset();
       ok(operands.run(handle));
-      std::vector<std::vector<Value>> outputs;
-      for (const calls::Operand& operand : call.family().operands) {
-        if (operand.access != catalogue::Access::in) outputs.push_back(operands.now(operand, 0));
-      }
-      if (first.empty()) first = outputs;
-      for (std::size_t i = 0; i < first.size(); ++i) {
-        EXPECT_EQ(std::memcmp(first[i].data(), outputs[i].data(), first[i].size() * sizeof(Value)), 0)
-            << describe(operands.call) << " with " << threads << " threads";
-      }
+      if (first.empty()) first = output_bits(operands);
+      EXPECT_TRUE(output_bits(operands) == first) << describe(operands.call) << " with " << threads << " threads";
     }
   }
   omp_set_num_threads(original);
+}
+
+/// An array's length is odd, so the lowest bit of its size is that of an element, by which it is moved.
+TEST(BlasPromises, TheSameBitsAtAnyAlignment) {
+  const DeviceScalars handle;
+  for (const Call& call : each_precision(Form::plain)) {
+    const Index size = !call.has("A") ? 9001 : call.has("incx") ? 141 : 41;
+    const Operands operands(sized(call, size, size, 33), Numbers::varied, true);
+    ok(operands.run(handle));
+    const std::string aligned = output_bits(operands);
+    operands.reset();
+    Index elements = 1;
+    const Moved moved(operands, true, [&](const Piece& piece) {
+      const Index shift = (elements += 2) * std::min<Index>(piece.bytes & -piece.bytes, sizeof(Value));
+      const auto block = std::make_shared<DeviceArray<std::byte>>(shift + piece.bytes);
+      ok(hipMemcpy(block->get() + shift, piece.home, piece.bytes, hipMemcpyDefault));
+      return std::shared_ptr<void>(block, block->get() + shift);
+    });
+    ok(moved.run(handle));
+    moved.bring_back();
+    EXPECT_TRUE(output_bits(operands) == aligned) << describe(operands.call);
+  }
 }
 
 TEST(BlasPromises, OffsetsPast32Bits) {

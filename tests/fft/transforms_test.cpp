@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "support/checked.hpp"
+#include "support/expanse.hpp"
 #include "support/pages.hpp"
 #include "support/scarcity.hpp"
 
@@ -210,6 +211,33 @@ TYPED_TEST(Transforms, OfEveryRankLayoutAndPlacement) {
     make<TypeParam>(plan, c);
     EXPECT_NO_THROW(check<TypeParam>(plan, c, random));
   }
+}
+
+TYPED_TEST(Transforms, OfMoreMembersThanAGridDimensionHolds) {
+  Random random;
+  for (const Domain domain : {Domain::complex, Domain::from_real, Domain::to_real}) {
+    Case c{domain, {4}, 65'539, false, false};
+    c.scale = 0.5;
+    const Plan plan;
+    make<TypeParam>(plan, c);
+    EXPECT_NO_THROW(check<TypeParam>(plan, c, random));
+  }
+}
+
+TEST(Executions, ReachMembersPast32Bits) {
+  const auto memory = expanse(sizeof(hipfftComplex));
+  if (memory == nullptr) GTEST_SKIP() << "the device has no room for 16 GiB";
+  auto* const all = static_cast<hipfftComplex*>(memory.get());
+  std::array<float, 4> values{1, 2, 3, 5};
+  for (const Index at : {Index{0}, far_offset}) ok(hipMemcpy(all + at, values.data(), sizeof values, hipMemcpyDefault));
+  const Plan plan;
+  long long n = 2;
+  std::size_t work = 0;
+  ok(hipfftExtPlanScaleFactor(plan, 2));
+  ok(hipfftMakePlanMany64(plan, 1, &n, &n, 1, far_offset, &n, 1, far_offset, HIPFFT_C2C, 2, &work));
+  ok(hipfftExecC2C(plan, all, all, HIPFFT_FORWARD));
+  ok(hipMemcpy(values.data(), all + far_offset, sizeof values, hipMemcpyDefault));
+  EXPECT_EQ(values, (std::array<float, 4>{8, 14, -4, -6}));
 }
 
 TYPED_TEST(Transforms, OfMembersThatThreadsShare) {

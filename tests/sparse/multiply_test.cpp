@@ -261,58 +261,72 @@ TEST(SparseMultiply, LargeAndUnevenMatrices) {
   });
 }
 
+void check_batch(Trial& t, int count) {
+  const auto [m, n, k] = std::array{7, 3, 5};
+  const bool shares_a = t.random.integer(0, 2) == 0;
+  const bool shares_b = !shares_a && t.random.coin();
+  const auto format = t.random.among({HIPSPARSE_FORMAT_CSR, HIPSPARSE_FORMAT_COO});
+  const Op op = t.op();
+  const Dense right = t.dense(k, n * count);
+  Dense expected{m, n * count};
+  Integers major;
+  Integers minor;
+  Numbers values;
+  Entries matrix{m, k};
+  for (int member = 0; member < count; ++member) {
+    if (member == 0 || !shares_a) matrix = t.entries(m, k, 11);
+    const auto first = right.values.begin() + (shares_b ? 0 : member * k * n);
+    std::ranges::copy((matrix * Dense{k, n, {first, first + k * n}}).values, &expected(0, member * n));
+    const Entries one = matrix.after(op).by_rows();
+    for (const Entry& entry : one.list) {
+      if (format == HIPSPARSE_FORMAT_COO) major.push_back(entry.row);
+      minor.push_back(entry.column), values.push_back(entry.value);
+    }
+    for (int row = 0; row <= one.rows && format == HIPSPARSE_FORMAT_CSR; ++row) {
+      major.push_back(std::ranges::lower_bound(one.list, row, {}, &Entry::row) - one.list.begin());
+    }
+  }
+  const Array rows = t.ints(major, t.base);
+  const Array columns = t.ints(minor, t.base);
+  const Array numbers = t.array(values);
+  const auto [stored_m, stored_k] = op == plain ? std::pair(m, k) : std::pair(k, m);
+  const auto base = static_cast<hipsparseIndexBase_t>(t.base);
+  const DenseOperand b = t.operand(right);
+  const Update c(t, m, n * count);
+  std::array<void*, 3> made{};
+  if (format == HIPSPARSE_FORMAT_CSR) {
+    ok(hipsparseCreateCsr(&made[0], stored_m, stored_k, 11, rows.data(), columns.data(), numbers.data(),
+                          HIPSPARSE_INDEX_32I, HIPSPARSE_INDEX_32I, base, t.type));
+    ok(hipsparseCsrSetStridedBatch(made[0], shares_a ? 1 : count, stored_m + 1, 11));
+  } else {
+    ok(hipsparseCreateCoo(&made[0], stored_m, stored_k, 11, rows.data(), columns.data(), numbers.data(),
+                          HIPSPARSE_INDEX_32I, base, t.type));
+    ok(hipsparseCooSetStridedBatch(made[0], shares_a ? 1 : count, 11));
+  }
+  ok(hipsparseCreateDnMat(&made[1], k, n, b.ld, b.values.data(), t.type, HIPSPARSE_ORDER_COL));
+  ok(hipsparseCreateDnMat(&made[2], m, n, c.c.ld, c.c.values.data(), t.type, HIPSPARSE_ORDER_COL));
+  const Arguments arguments{op, plain, c.alpha, made[0], made[1], c.beta, made[2], t.type, 0, any(nullptr)};
+  ok(hipsparseDnMatSetStridedBatch(made[1], shares_b ? 1 : count, b.ld * n));
+  EXPECT_EQ(t.status(SPARSE(SpMM), arguments), HIPSPARSE_STATUS_INVALID_VALUE);
+  ok(hipsparseDnMatSetStridedBatch(made[2], count, c.c.ld * n));
+  t.call(SPARSE(SpMM), arguments);
+  EXPECT_TRUE(c.added(expected));
+  ok(hipsparseDestroySpMat(made[0])), ok(hipsparseDestroyDnMat(made[1])), ok(hipsparseDestroyDnMat(made[2]));
+}
+
 TEST(SparseMultiply, BatchesOfEachOperand) {
-  for_trials(32, [](Trial& t) {
-    const auto [m, n, k] = std::array{7, 3, 5};
-    const int count = t.random.among({2, 40});
-    const bool shares_a = t.random.integer(0, 2) == 0;
-    const bool shares_b = !shares_a && t.random.coin();
-    const auto format = t.random.among({HIPSPARSE_FORMAT_CSR, HIPSPARSE_FORMAT_COO});
-    const Op op = t.op();
-    const Dense right = t.dense(k, n * count);
-    Dense expected{m, n * count};
-    Integers major;
-    Integers minor;
-    Numbers values;
-    Entries matrix{m, k};
-    for (int member = 0; member < count; ++member) {
-      if (member == 0 || !shares_a) matrix = t.entries(m, k, 11);
-      const Dense product = matrix * right;
-      std::copy_n(&product.values[shares_b ? 0 : member * m * n], m * n, &expected(0, member * n));
-      const SparseOperand one = t.csr(matrix.after(op));
-      for (const Entry& entry : one.read().list) {
-        if (format == HIPSPARSE_FORMAT_COO) major.push_back(entry.row);
-        minor.push_back(entry.column), values.push_back(entry.value);
-      }
-      if (format == HIPSPARSE_FORMAT_CSR) std::ranges::copy(one.major.integers(t.base), std::back_inserter(major));
-    }
-    const Array rows = t.ints(major, t.base);
-    const Array columns = t.ints(minor, t.base);
-    const Array numbers = t.array(values);
-    const auto [stored_m, stored_k] = op == plain ? std::pair(m, k) : std::pair(k, m);
-    const auto base = static_cast<hipsparseIndexBase_t>(t.base);
-    const DenseOperand b = t.operand(right);
-    const Update c(t, m, n * count);
-    std::array<void*, 3> made{};
-    if (format == HIPSPARSE_FORMAT_CSR) {
-      ok(hipsparseCreateCsr(&made[0], stored_m, stored_k, 11, rows.data(), columns.data(), numbers.data(),
-                            HIPSPARSE_INDEX_32I, HIPSPARSE_INDEX_32I, base, t.type));
-      ok(hipsparseCsrSetStridedBatch(made[0], shares_a ? 1 : count, stored_m + 1, 11));
-    } else {
-      ok(hipsparseCreateCoo(&made[0], stored_m, stored_k, 11, rows.data(), columns.data(), numbers.data(),
-                            HIPSPARSE_INDEX_32I, base, t.type));
-      ok(hipsparseCooSetStridedBatch(made[0], shares_a ? 1 : count, 11));
-    }
-    ok(hipsparseCreateDnMat(&made[1], k, n, b.ld, b.values.data(), t.type, HIPSPARSE_ORDER_COL));
-    ok(hipsparseCreateDnMat(&made[2], m, n, c.c.ld, c.c.values.data(), t.type, HIPSPARSE_ORDER_COL));
-    const Arguments arguments{op, plain, c.alpha, made[0], made[1], c.beta, made[2], t.type, 0, any(nullptr)};
-    ok(hipsparseDnMatSetStridedBatch(made[1], shares_b ? 1 : count, b.ld * n));
-    EXPECT_EQ(t.status(SPARSE(SpMM), arguments), HIPSPARSE_STATUS_INVALID_VALUE);
-    ok(hipsparseDnMatSetStridedBatch(made[2], count, c.c.ld * n));
-    t.call(SPARSE(SpMM), arguments);
-    EXPECT_TRUE(c.added(expected));
-    ok(hipsparseDestroySpMat(made[0])), ok(hipsparseDestroyDnMat(made[1])), ok(hipsparseDestroyDnMat(made[2]));
-  });
+  for_trials(32, [](Trial& t) { check_batch(t, t.random.among({2, 40})); });
+}
+
+TEST(SparseMultiply, MoreMembersRowsOrColumnsThanAGridDimensionHolds) {
+  constexpr int many = 65'539;
+  Trial t(4);
+  check_batch(t, many);
+  for (const auto format : {HIPSPARSE_FORMAT_CSR, HIPSPARSE_FORMAT_CSC, HIPSPARSE_FORMAT_COO}) {
+    check_spmm(t, t.entries(2, 3, 5), many, format);
+    check_spmm(t, t.entries(many, 3, many), 2, format);
+    check_spmv(t, t.entries(many, many, many), t.op(), format);
+  }
 }
 
 TEST(SparseMultiply, Sddmm) {

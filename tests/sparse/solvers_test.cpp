@@ -315,58 +315,81 @@ struct Bands {
   Dense sides;
 };
 
+void check_one_matrix(Trial& t, int m, int n) {
+  for (const bool pivots : {true, false}) {
+    const Bands bands(t, 3, m, n, true, pivots);
+    const std::array arrays{t.array(bands.diagonals[0].values), t.array(bands.diagonals[1].values),
+                            t.array(bands.diagonals[2].values)};
+    const DenseOperand b = t.operand(bands.sides);
+    const Arguments arguments{m, n, arrays[0], arrays[1], arrays[2], b.values, b.ld};
+    const Array buffer =
+        t.buffer(pivots ? SPARSE_TYPED(gtsv2_bufferSizeExt) : SPARSE_TYPED(gtsv2_nopivot_bufferSizeExt), arguments);
+    t.call(pivots ? SPARSE_TYPED(gtsv2) : SPARSE_TYPED(gtsv2_nopivot), arguments + Arguments{any(buffer)});
+    EXPECT_TRUE(same(b.read(), bands.solution, t.tolerance())) << pivots;
+  }
+}
+
+void check_strided(Trial& t, int m, int count) {
+  const Bands bands(t, 3, m, count, false, false);
+  const auto padded = [&](const Dense& matrix) {
+    t.random = Random(matrix.rows);  // The same padding for all.
+    return t.operand(matrix);
+  };
+  const std::array arrays{padded(bands.diagonals[0]), padded(bands.diagonals[1]), padded(bands.diagonals[2]),
+                          padded(bands.sides)};
+  const Arguments arguments{m,     arrays[0].values, arrays[1].values, arrays[2].values, arrays[3].values,
+                            count, arrays[3].ld};
+  const Array buffer = t.buffer(SPARSE_TYPED(gtsv2StridedBatch_bufferSizeExt), arguments);
+  t.call(SPARSE_TYPED(gtsv2StridedBatch), arguments + Arguments{any(buffer)});
+  EXPECT_TRUE(same(arrays[3].read(), bands.solution, t.tolerance()));
+}
+
+void check_interleaved(Trial& t, int m, int count) {
+  for (const int width : {3, 5}) {
+    const Bands bands(t, width, m, count, false, t.random.coin());
+    std::vector<Array> arrays;
+    for (const Dense& diagonal : bands.diagonals) arrays.push_back(t.array(diagonal.after(transposed).values));
+    arrays.push_back(t.array(bands.sides.after(transposed).values));
+    const Arguments arguments = Arguments{any(0), m} + Arguments(arrays.begin(), arrays.end()) + Arguments{count};
+    const Array buffer = t.buffer(width == 3 ? SPARSE_TYPED(gtsvInterleavedBatch_bufferSizeExt)
+                                             : SPARSE_TYPED(gpsvInterleavedBatch_bufferSizeExt),
+                                  arguments);
+    t.call(width == 3 ? SPARSE_TYPED(gtsvInterleavedBatch) : SPARSE_TYPED(gpsvInterleavedBatch),
+           arguments + Arguments{any(buffer)});
+    EXPECT_TRUE(same({count, m, arrays.back().numbers()}, bands.solution.after(transposed), t.tolerance())) << width;
+  }
+}
+
 TEST(BandedSolvers, OneMatrix) {
   for_trials(48, [](Trial& t) {
-    for (const bool pivots : {true, false}) {
-      const auto [m, n] = std::array{t.size() * t.random.among({1, 50}), t.size()};
-      const Bands bands(t, 3, m, n, true, pivots);
-      const std::array arrays{t.array(bands.diagonals[0].values), t.array(bands.diagonals[1].values),
-                              t.array(bands.diagonals[2].values)};
-      const DenseOperand b = t.operand(bands.sides);
-      const Arguments arguments{m, n, arrays[0], arrays[1], arrays[2], b.values, b.ld};
-      const Array buffer =
-          t.buffer(pivots ? SPARSE_TYPED(gtsv2_bufferSizeExt) : SPARSE_TYPED(gtsv2_nopivot_bufferSizeExt), arguments);
-      t.call(pivots ? SPARSE_TYPED(gtsv2) : SPARSE_TYPED(gtsv2_nopivot), arguments + Arguments{any(buffer)});
-      EXPECT_TRUE(same(b.read(), bands.solution, t.tolerance())) << pivots;
-    }
+    const auto [m, n] = std::array{t.size() * t.random.among({1, 50}), t.size()};
+    check_one_matrix(t, m, n);
   });
 }
 
 TEST(BandedSolvers, Strided) {
   for_trials(32, [](Trial& t) {
     const auto [m, count] = std::array{t.size() * t.random.among({1, 50}), t.size()};
-    const Bands bands(t, 3, m, count, false, false);
-    const auto padded = [&](const Dense& matrix) {
-      t.random = Random(matrix.rows);  // The same padding for all.
-      return t.operand(matrix);
-    };
-    const std::array arrays{padded(bands.diagonals[0]), padded(bands.diagonals[1]), padded(bands.diagonals[2]),
-                            padded(bands.sides)};
-    const Arguments arguments{m,     arrays[0].values, arrays[1].values, arrays[2].values, arrays[3].values,
-                              count, arrays[3].ld};
-    const Array buffer = t.buffer(SPARSE_TYPED(gtsv2StridedBatch_bufferSizeExt), arguments);
-    t.call(SPARSE_TYPED(gtsv2StridedBatch), arguments + Arguments{any(buffer)});
-    EXPECT_TRUE(same(arrays[3].read(), bands.solution, t.tolerance()));
+    check_strided(t, m, count);
   });
 }
 
 TEST(BandedSolvers, Interleaved) {
   for_trials(32, [](Trial& t) {
-    for (const int width : {3, 5}) {
-      const auto [m, count] = std::array{t.size(), t.size() * t.random.among({1, 20})};
-      const Bands bands(t, width, m, count, false, t.random.coin());
-      std::vector<Array> arrays;
-      for (const Dense& diagonal : bands.diagonals) arrays.push_back(t.array(diagonal.after(transposed).values));
-      arrays.push_back(t.array(bands.sides.after(transposed).values));
-      const Arguments arguments = Arguments{any(0), m} + Arguments(arrays.begin(), arrays.end()) + Arguments{count};
-      const Array buffer = t.buffer(width == 3 ? SPARSE_TYPED(gtsvInterleavedBatch_bufferSizeExt)
-                                               : SPARSE_TYPED(gpsvInterleavedBatch_bufferSizeExt),
-                                    arguments);
-      t.call(width == 3 ? SPARSE_TYPED(gtsvInterleavedBatch) : SPARSE_TYPED(gpsvInterleavedBatch),
-             arguments + Arguments{any(buffer)});
-      EXPECT_TRUE(same({count, m, arrays.back().numbers()}, bands.solution.after(transposed), t.tolerance())) << width;
-    }
+    const auto [m, count] = std::array{t.size(), t.size() * t.random.among({1, 20})};
+    check_interleaved(t, m, count);
   });
+}
+
+TEST(Solvers, TakeMoreSystemsThanAGridDimensionHolds) {
+  constexpr int count = 65'539;
+  Trial t(4);
+  check_csrsm2(t, Triangular(t, t.entries(3, 3, 6)), count);
+  check_interleaved(t, 3, count);
+  for (const int m : {3, 32}) {  // On a GPU, cuSPARSE takes the longer ones.
+    check_one_matrix(t, m, count);
+    check_strided(t, m, count);
+  }
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // The forms of the sparse product beyond csrgemm: csrgemm2, csrgeam, SpGEMM and SpGEMMreuse.
+#include "support/memory_cap.hpp"
 #include "support/sparse_trial.hpp"
 
 namespace sheaf::test::sparse {
@@ -26,9 +27,9 @@ Entries sum(Number alpha, Entries x, Number beta, const Entries& y) {
 Arguments pattern(const SparseOperand& x) { return {x.descr, x.entries, x.major, x.minor}; }
 Arguments whole(const SparseOperand& x) { return {x.descr, x.entries, x.values, x.major, x.minor}; }
 
-/// An empty result whose row starts are poisoned, if it has any rows.
+/// An empty result whose row starts are poisoned.
 SparseOperand unwritten(SparseOperand c) {
-  if (c.rows > 0) c.major.assign(Numbers(c.rows + 1U, -77));
+  c.major.assign(Numbers(c.rows + 1U, -77));
   return c;
 }
 
@@ -262,6 +263,26 @@ TEST(GenericProduct, AStageOutOfOrderIsNamed) {
   square.stage(SPARSE(SpGEMMreuse_nnz), square.patterns(), 3);
   square.make_room();
   expect(SPARSE(SpGEMMreuse_compute), arguments, "SpGEMMreuse_copy");
+}
+
+// Four bytes for each of the 3e8 products would be more than there is.
+TEST(ProductLimits, NoFormNeedsWorkspaceForEachProduct) {
+  constexpr int size = 670;
+  Trial t(4);
+  Entries ones{size, size};
+  for (int i = 0; i < size * size; ++i) ones.list.push_back({i / size, i % size, 1});
+  const auto is_right = [](const Entries& found) {
+    return std::ranges::count(found.list, Number(size), &Entry::value) == size * size;
+  };
+  const Number one = 1;
+  Generic square(t, ones, ones, false);
+  const Entries top{size, size, {ones.list.begin(), ones.list.begin() + 20 * size}};
+  Generic(t, top, ones, false).prepare_reuse();  // Starts the threads, whose stacks are not workspace.
+  const MemoryCap cap(std::size_t{1} << 30);
+  square.prepare_reuse();
+  EXPECT_TRUE(is_right(square.recompute(1, 0)));
+  EXPECT_TRUE(is_right(square.multiply(1, 0, not_a_number)));
+  EXPECT_TRUE(is_right(csrgemm2(t, &one, ones, ones, &one, {size, size, {{0, 0, 0}}})));
 }
 
 TEST(GenericProduct, AResultPast32BitsNeeds64BitOffsets) {

@@ -55,6 +55,17 @@ bool is_first_spelling(const catalogue::Routine& routine) {
   return std::string_view(routine.name) == routine.logged_name && !routine.is_wide;
 }
 
+std::vector<Call> each_precision(catalogue::Form form) {
+  std::vector<Call> all;
+  for (const calls::Function& function : calls::functions()) {
+    if (function.routine.form != form || !is_first_spelling(function.routine)) continue;
+    for (const auto& types : type_combinations(function.routine.family)) {
+      set_types(all.emplace_back(function), types).set_scalar("alpha", {2, 1}).set_scalar("beta", -3);
+    }
+  }
+  return all;
+}
+
 std::vector<Call> one_of_each(catalogue::Form form) {
   std::map<const catalogue::Family*, std::vector<const calls::Function*>> families;
   std::vector<Call> chosen;

@@ -71,4 +71,12 @@ void without_each_block(const std::function<void()>& work) {
   }
 }
 
+void without_blocks(const std::function<void()>& work) {
+  std::function<void()> nested = work;
+  for (const Block& block : blocks) {
+    if (block.on_device) nested = [&block, inner = std::move(nested)] { block.pages.withdraw_for(inner); };
+  }
+  nested();
+}
+
 }  // namespace sheaf::test::sparse

@@ -19,4 +19,7 @@ std::function<void()> remember_blocks();
 /// The blocks then get their contents back.
 void without_each_block(const std::function<void()>& work);
 
+/// Runs `work` once, while that holds for all of them.
+void without_blocks(const std::function<void()>& work);
+
 }  // namespace sheaf::test::sparse

@@ -2,9 +2,11 @@
 
 #include <omp.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "support/checked.hpp"
+#include "support/expanse.hpp"
 #include "support/scarcity.hpp"
 #include "support/sparse_blocks.hpp"
 
@@ -33,14 +35,40 @@ void with_type(Element element, auto work) {
   }
 }
 
-void copy(void* to, const void* from, std::size_t bytes) { ok(hipMemcpy(to, from, bytes, hipMemcpyDefault)); }
-
 std::shared_ptr<void> owned(void* descriptor, hipsparseStatus_t (*destroy)(const void*)) {
   return {descriptor, destroy};
 }
 
 hipsparseIndexType_t index_type(Element width) {
   return width == Element::int32 ? HIPSPARSE_INDEX_32I : HIPSPARSE_INDEX_64I;
+}
+
+/// Captures a call, and runs its graph. Returns false if the call has failed.
+bool replay(hipsparseHandle_t handle, const std::function<hipsparseStatus_t()>& call) {
+  const Stream stream;
+  hipsparseStatus_t status{};
+  std::optional<Replay> graph;
+  ok(hipsparseSetStream(handle, stream));
+  without_blocks([&] { graph.emplace(stream, [&] { status = call(); }); });
+  ok(hipsparseSetStream(handle, nullptr));
+  if (status == HIPSPARSE_STATUS_SUCCESS) (*graph)();
+  return status == HIPSPARSE_STATUS_SUCCESS;
+}
+
+/// Whether the last call is among those that the manual says cannot be captured.
+bool waits_or_keeps_memory(const Trial& t, const Routine& routine, const Arguments& arguments) {
+  const auto is_among = [sentence = last_error()](std::initializer_list<std::string> endings) {
+    return std::ranges::any_of(endings,
+                               [&](const std::string& end) { return sentence.find(end + ':') != std::string::npos; });
+  };
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (routine.kinds[i] == Routine::Kind::pointer && arguments[i].is_checked && arguments[i].pointer == nullptr)
+      return true;
+  }
+  return is_among({"_analysis", "_zeroPivot", "csru2csr", "DenseToSparse_convert", "SpGEMM_workEstimation",
+                   "SpGEMMreuse_nnz"}) ||
+         (!t.on_device && is_among({"Nnz", "nnz", "nnz_compress", "doti", "dotci", "SpVV"})) ||
+         (!t.probes && is_among({"SpSV_solve"}));  // Only such trials leave its analysis out.
 }
 
 }  // namespace
@@ -151,6 +179,27 @@ Array Array::buffer(std::size_t bytes) {
   return array;
 }
 
+Array Array::spread(Element element, const Numbers& values, Index line, Index pitch) {
+  Array array;
+  array.element_ = element;
+  array.size_ = std::ssize(values);
+  array.line_ = line;
+  array.pitch_ = pitch;
+  array.memory_ = expanse(size_of(element));
+  array.assign(values);
+  return array;
+}
+
+void Array::transfer(void* host, Index count, bool to_device) const {
+  const std::size_t bytes = size_of(element_);
+  for (Index line = 0; line * line_ < count; ++line) {
+    void* const here = static_cast<char*>(host) + line * line_ * bytes;
+    void* const there = static_cast<char*>(memory_.get()) + line * pitch_ * bytes;
+    const Index length = std::min(line_, count - line * line_);
+    ok(hipMemcpy(to_device ? there : here, to_device ? here : there, length * bytes, hipMemcpyDefault));
+  }
+}
+
 void Array::assign(const Numbers& values) const {
   with_type(element_, [&]<class T>(T) {
     std::vector<T> stored;
@@ -161,7 +210,7 @@ void Array::assign(const Numbers& values) const {
         stored.emplace_back(value);
       }
     }
-    copy(memory_.get(), stored.data(), stored.size() * sizeof(T));
+    transfer(stored.data(), std::ssize(stored), true);
   });
 }
 
@@ -169,7 +218,7 @@ Numbers Array::numbers() const {
   Numbers values;
   with_type(element_, [&]<class T>(T) {
     std::vector<T> stored(size_);
-    copy(stored.data(), memory_.get(), stored.size() * sizeof(T));
+    transfer(stored.data(), size_, false);
     values = Numbers(stored.begin(), stored.end());
   });
   return values;
@@ -185,8 +234,9 @@ Dense DenseOperand::read() const {
   const Numbers stored = values.numbers();
   Dense result{by_rows ? columns : rows, by_rows ? rows : columns};
   for (Index i = 0; i < std::ssize(stored); ++i) {
-    if (i % ld < result.rows) {
-      result(i % ld, i / ld) = stored[i];
+    const Index line = std::ssize(stored) / result.columns;
+    if (i % line < result.rows) {
+      result(i % line, i / line) = stored[i];
     } else if (!std::isnan(stored[i].real())) {
       throw std::runtime_error("the padding of a matrix was written");
     }
@@ -292,12 +342,14 @@ Array Trial::ints(Integers values, int shift) const {
 
 DenseOperand Trial::operand(const Dense& matrix, bool by_rows) {
   const Dense stored = by_rows ? matrix.after(transposed) : matrix;
-  const int ld = std::max(stored.rows, 1) + random.integer(0, 3);
-  Numbers padded(static_cast<std::size_t>(ld) * stored.columns, not_a_number);
+  const int line = std::max(stored.rows, 1) + random.integer(0, 3);
+  Numbers padded(static_cast<std::size_t>(line) * stored.columns, not_a_number);
   for (Index j = 0; j < stored.columns; ++j) {
-    std::copy_n(stored.values.begin() + j * stored.rows, stored.rows, padded.begin() + j * ld);
+    std::copy_n(stored.values.begin() + j * stored.rows, stored.rows, padded.begin() + j * line);
   }
-  const Array values = array(padded);
+  const bool is_far = ordeal_ == Ordeal::far_columns && stored.columns > 1;
+  const int ld = is_far ? far_step(stored.columns) : line;
+  const Array values = is_far ? Array::spread(precision, padded, line, ld) : array(padded);
   void* whole = nullptr;
   void* column = nullptr;
   ok(hipsparseCreateDnMat(&whole, matrix.rows, matrix.columns, ld, values.data(), type,
@@ -390,6 +442,12 @@ void Trial::call(const Routines& routines, const Arguments& arguments) const {
       EXPECT_TRUE(found == 0 || found == HIPSPARSE_STATUS_INVALID_VALUE) << last_error();
     });
   }
+  if (ordeal_ == Ordeal::captured) {
+    if (replay(handle, [&] { return routine(all); })) return;
+    if (!last_error().ends_with("captured cannot do") || !waits_or_keeps_memory(*this, routine, all)) {
+      throw std::runtime_error("under capture, " + last_error());
+    }
+  }
   if (ordeal_ != Ordeal::scarce_memory) return ok(routine(all));
   bool was_refused = false;  // Some tests expect that of a call.
   const auto attempt = [&] {
@@ -414,10 +472,15 @@ void for_trials(int count, const std::function<void(Trial&)>& test) {
     }
   };
   for (int number = 0; number < count; ++number) run(number, Ordeal::none);
-  if (!on_cpu()) return;
+  const auto undergo = [&](Ordeal ordeal) {
+    for (int number = 0; number < 16; ++number) run(number, ordeal);
+  };
+  if (!on_cpu()) return undergo(Ordeal::captured);
+  if (!is_checked()) undergo(Ordeal::far_columns);
   with_fences([&] {
     for (int number = count; number < 2 * count; ++number) run(number, Ordeal::none);
-    for (int number = 0; number < 16 && is_checked(); ++number) run(number, Ordeal::lost_arrays);
+    if (is_checked()) undergo(Ordeal::lost_arrays);
+    if (!is_checked()) undergo(Ordeal::captured);
     for (int number = 0; number < 16 && !is_checked(); ++number)
       expect_no_leak([&] { run(number, Ordeal::scarce_memory); });
   });

@@ -83,6 +83,8 @@ class Array {
   Array(Element element, const Integers& values, bool on_device = true);
   /// Exactly so many bytes.
   static Array buffer(std::size_t bytes);
+  /// Runs of `line` values that start `pitch` elements apart, in an expanse.
+  static Array spread(Element element, const Numbers& values, Index line, Index pitch);
 
   void* data() const { return size_ > 0 ? memory_.get() : nullptr; }
   Numbers numbers() const;
@@ -90,8 +92,12 @@ class Array {
   void assign(const Numbers& values) const;
 
  private:
+  void transfer(void* host, Index count, bool to_device) const;
+
   Element element_ = Element::s;
   Index size_ = 0;
+  Index line_ = size_;
+  Index pitch_ = size_;
   std::shared_ptr<void> memory_;
 };
 
@@ -211,11 +217,13 @@ std::shared_ptr<void> make(hipsparseStatus_t (*create)(Info*), hipsparseStatus_t
   return {info, [destroy](void* made) { EXPECT_EQ(destroy(static_cast<Info>(made)), HIPSPARSE_STATUS_SUCCESS); }};
 }
 
-/// What each call of a trial goes through before it is made in earnest.
+/// What each call of a trial goes through.
 enum class Ordeal {
   none,
   lost_arrays,    ///< Each array in turn is gone. Checked mode must refuse the call, unless it does not touch that one.
   scarce_memory,  ///< Each allocation in turn fails.
+  far_columns,    ///< The columns of dense matrices lie further apart than 32 bits can count.
+  captured,       ///< The call is captured, on the CPU while no array can be touched, and its graph does the work.
 };
 
 class Trial {
@@ -279,7 +287,8 @@ class Trial {
   Ordeal ordeal_;
 };
 
-/// On the CPU, as many trials again have their arrays beside guard pages, and sixteen go through each ordeal.
+/// Sixteen more trials are captured. On the CPU, as many trials again have their arrays beside guard pages, and sixteen
+/// go through each of the other ordeals.
 void for_trials(int count, const std::function<void(Trial&)>& test);
 
 /// Runs `test` with several threads even on a small machine.

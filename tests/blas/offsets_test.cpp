@@ -1,0 +1,91 @@
+// Every BLAS routine, on operands whose members or columns lie further apart than 32 bits can count.
+#include <deque>
+
+#include "support/draws.hpp"
+#include "support/expanse.hpp"
+
+namespace sheaf::test {
+namespace {
+
+using calls::Operand;
+using catalogue::Form;
+
+class BlasOffsets : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (memory_ == nullptr) GTEST_SKIP() << "the device has no room for 32 GiB";
+    ok(rocblas_set_pointer_mode(handle_, rocblas_pointer_mode_device));
+  }
+
+  /// Runs the call with each operand's `Operand::step` or `Operand::stride` set to `distance`.
+  void check(Call call, int Operand::*which, Index distance) const {
+    call.is_in_place = false;
+    const Operands near(call, Numbers::varied, true);
+    Call far = near.call;
+    std::vector<const Operand*> spread;
+    std::deque<DeviceArray<std::byte*>> lists;
+    for (const Operand& operand : call.family().operands) {
+      if (operand.*which < 0) continue;
+      spread.push_back(&operand);
+      far.words[operand.*which] = distance;
+      const void* data = home(operand, call);
+      if (call.routine().lists(operand)) data = lists.emplace_back(std::vector{home(operand, call)}).get();
+      far.words[operand.data] = std::bit_cast<Word>(data);
+    }
+    for (const Operand* operand : spread) copy(near, far, *operand, true);
+    ASSERT_EQ(call.function->call(handle_, far.words.data()), 0) << describe(far) << ": " << last_error();
+    for (const Operand* operand : spread) copy(near, far, *operand, false);
+    EXPECT_TRUE(is_right(near)) << ", spread out as " << describe(far);
+  }
+
+ private:
+  /// The operands start a little apart, so their columns and members interleave.
+  std::byte* home(const Operand& operand, const Call& call) const {
+    return static_cast<std::byte*>(memory_.get()) + ((&operand - call.family().operands.data()) << 16);
+  }
+
+  void copy(const Operands& near, const Call& far, const Operand& operand, bool outwards) const {
+    const Layout from = near.call.layout(operand);
+    const Layout to = far.layout(operand);
+    const Index size = size_of(far.type(operand));
+    for (Index member = 0; member < far.count(); ++member) {
+      const Index first = member == 0 ? 0 : member * far.words[operand.stride];
+      for (Index j = 0; j < from.columns; ++j) {
+        const Index top = from.first_row(j);
+        std::byte* const here = near.address(operand, member) + (from.start(j) + top) * size;
+        std::byte* const there = home(operand, far) + (first + to.start(j) + top) * size;
+        const Index bytes = (from.end_row(j) - top) * size;
+        ok(hipMemcpyAsync(outwards ? there : here, outwards ? here : there, bytes, hipMemcpyDefault, nullptr));
+      }
+    }
+  }
+
+  std::shared_ptr<void> memory_ = expanse(sizeof(Value));
+  Blas handle_;
+};
+
+TEST_F(BlasOffsets, OfMembers) {
+  for (const Call& call : each_precision(Form::strided)) {
+    for (const Index size : {3, 40}) check(sized(call, size, size, size, 2), &Operand::stride, far_offset);
+  }
+}
+
+TEST_F(BlasOffsets, OfColumnsAndElements) {
+  for (const Form form : {Form::plain, Form::batched}) {
+    for (const Call& call : each_precision(form)) {
+      const Index size = form == Form::plain ? 40 : 3;
+      check(sized(call, size, size, size), &Operand::step, far_step(size));
+    }
+  }
+}
+
+TEST_F(BlasOffsets, OfTheBlocksOfLargeMatrices) {
+  for (Call call : one_of_each(Form::plain)) {
+    const Index size = call.has("incx") ? 270 : call.has("uplo") ? 200 : 100;  // Past where each is cut up.
+    call.set_letter("uplo", 'L').set_letter("transB", 'T');
+    check(sized(call, size, size, size), &Operand::step, far_step(size));
+  }
+}
+
+}  // namespace
+}  // namespace sheaf::test
