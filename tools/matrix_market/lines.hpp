@@ -9,7 +9,6 @@
 #include <memory>
 #include <sstream>
 #include <string_view>
-#include <vector>
 
 namespace sheaf::matrix_market {
 
@@ -81,21 +80,21 @@ class Lines {
 
   bool refill() {
     const std::size_t kept = unread_.size();
-    if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
-    const int added = gzread(file_.get(), buffer_.data() + kept, static_cast<unsigned>(buffer_.size() - kept));
+    if (kept > 0) std::memmove(buffer_.get(), unread_.data(), kept);
+    const int added = gzread(file_.get(), buffer_.get() + kept, static_cast<unsigned>(longest_line - kept));
     if (added <= 0) {
       int status = Z_OK;
       gzerror(file_.get(), &status);
       if (status == Z_ERRNO) throw std::runtime_error(path_ + ": " + std::strerror(errno));
       if (status != Z_OK) fail("the compressed data ", status == Z_BUF_ERROR ? "is cut short" : "is damaged");
     }
-    unread_ = {buffer_.data(), kept + static_cast<std::size_t>(added)};
+    unread_ = {buffer_.get(), kept + static_cast<std::size_t>(added)};
     return added > 0;
   }
 
   std::string path_;
   std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
-  std::vector<char> buffer_ = std::vector<char>(longest_line);
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(longest_line);
   std::string_view unread_;
   std::string_view rest_;  ///< Of the current line.
   std::int64_t number_ = 0;
