@@ -168,14 +168,27 @@ class Reference {
     }
   }
 
+  /// The `count` rows of a scaled op(matrix), or else its columns, each with its k elements together.
+  std::vector<double> lines(std::string_view matrix, Index ld, char op, Index count, bool are_rows) {
+    std::vector<double> all;
+    for (Index line = 0, k = call_["k"]; line < count; ++line) {
+      for (Index l = 0; l < k; ++l)
+        all.push_back(term("alpha", matrix, ld, op, are_rows ? line : l, are_rows ? l : line).real());
+    }
+    return all;
+  }
+
   void minimum_product() {
-    for_each_of("D", call_["ldd"], [&](Index i, Index j) {
-      double value = term("beta", "C", call_["ldc"], 'N', i, j).real();
-      for (Index l = 0; l < call_["k"]; ++l) {
-        const double a = term("alpha", "A", call_["lda"], call_.letter("transA"), i, l).real();
-        const double b = term("alpha", "B", call_["ldb"], call_.letter("transB"), l, j).real();
-        value =
-            call_["geam_ex_op"] == rocblas_geam_ex_operation_min_plus ? std::min(value, a + b) : value + std::min(a, b);
+    const Index k = call_["k"];
+    const bool is_min_plus = call_["geam_ex_op"] == rocblas_geam_ex_operation_min_plus;
+    const std::vector<double> rows = lines("A", call_["lda"], call_.letter("transA"), call_["m"], true);
+    const std::vector<double> columns = lines("B", call_["ldb"], call_.letter("transB"), call_["n"], false);
+    for_each_of("D", call_["ldd"], [&, ldc = call_["ldc"]](Index i, Index j) {
+      double value = term("beta", "C", ldc, 'N', i, j).real();
+      for (Index l = 0; l < k; ++l) {
+        const double a = rows[i * k + l];
+        const double b = columns[j * k + l];
+        value = is_min_plus ? std::min(value, a + b) : value + std::min(a, b);
       }
       return value;
     });
