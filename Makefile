@@ -54,7 +54,7 @@ package: all
 sanitize: PRESET := asan
 sanitize:
 	$(call build,build,sheaf-command sheaf-tests sheaf-fft-tests)
-	ctest --preset $(PRESET) $(ARGS)
+	ctest --preset $(PRESET) --parallel $$(nproc) $(ARGS)
 
 races: PRESET := tsan
 races:

@@ -24,8 +24,14 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
   "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2018;-Wall>")
 
+# For code that is not worth the time that full optimisation takes.
+set(light_optimisation -O1)
+
 if(SHEAF_SANITIZE)
+  # Instrumented code takes twice as long to compile with -O1, which only the kernels and the tests' oracles repay.
+  set(light_optimisation -Og)
   # A C caller may pass any int as an enumerator, and gets a status for it.
-  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-O1;-g1;-fsanitize=${SHEAF_SANITIZE};-fno-sanitize=enum>")
+  set(flags ${light_optimisation} -g1 -fsanitize=${SHEAF_SANITIZE} -fno-sanitize=enum -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
   add_link_options(-fsanitize=${SHEAF_SANITIZE})
 endif()

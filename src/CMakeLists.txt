@@ -15,13 +15,17 @@ file(GLOB entry_points ${SHEAF_GENERATED}/src/*.cpp)
 # The catalogue of BLAS routines is also part of the programs that call them by name.
 add_library(sheaf-catalogue OBJECT ${SHEAF_GENERATED}/catalogue/routines.cpp)
 target_include_directories(sheaf-catalogue PUBLIC . ${SHEAF_GENERATED})
-target_compile_options(sheaf-catalogue PRIVATE -O1)
+target_compile_options(sheaf-catalogue PRIVATE ${light_optimisation})
 
 add_library(sheaf SHARED ${sources} ${entry_points} $<TARGET_OBJECTS:sheaf-catalogue>)
 add_library(Sheaf::sheaf ALIAS sheaf)
 target_include_directories(sheaf PRIVATE . ${SHEAF_GENERATED})
 # These only forward, and are thousands.
-set_property(SOURCE ${entry_points} PROPERTY COMPILE_OPTIONS -O1)
+set_property(SOURCE ${entry_points} PROPERTY COMPILE_OPTIONS ${light_optimisation})
+if(SHEAF_SANITIZE)
+  file(GLOB_RECURSE kernels cpu/*.cpp)
+  set_property(SOURCE ${kernels} PROPERTY COMPILE_OPTIONS -O1)
+endif()
 # Not include/hip itself, whose library_types.h would hide CUDA's.
 foreach(folder "" /rocblas /hipblas /hipsparse)
   target_include_directories(sheaf PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include${folder}>

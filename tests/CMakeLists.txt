@@ -14,7 +14,7 @@ if(SHEAF_SANITIZE STREQUAL thread)
 endif()
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
-target_compile_options(sheaf-tests PRIVATE -O1)
+target_compile_options(sheaf-tests PRIVATE ${light_optimisation})
 target_link_libraries(sheaf-tests PRIVATE sheaf-calls GTest::gtest OpenMP::OpenMP_CXX ${SHEAF_REFERENCE_LAPACK}
                                           ${SHEAF_REFERENCE_BLAS} ${reference_run_time})
 target_link_directories(sheaf-tests PRIVATE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
@@ -52,9 +52,15 @@ set(checked Checked* *BlasValues.InEverySpelling* *BlasValues.AtSmall* BlasEdges
 list(JOIN checked : checked)
 string(APPEND checked -*OperandsThatDoNotFit*:*AStageOutOfOrder*)
 
+# On the CPU these run once for each instruction set, and the rest of the suite with the best.
+set(by_set Asum* Gemm* Hicblas* Threads* BlasEdges* BlasPromises.TheSame* *AroundVectors* *GuardPages*)
+list(JOIN by_set : by_set)
+set(cpu_suite -${by_set})
+set(cuda_suite *)
+
 foreach(backend cpu cuda)
   set(environment SHEAF_BACKEND=${backend} SHEAF_CPU_ISA=auto)
-  sheaf_test(${backend}.suite "${environment}" $<TARGET_FILE:sheaf-tests>)
+  sheaf_test(${backend}.suite "${environment}" $<TARGET_FILE:sheaf-tests> --gtest_filter=${${backend}_suite})
   sheaf_test(${backend}.checked "${environment};SHEAF_CHECK=1" $<TARGET_FILE:sheaf-tests> --gtest_filter=${checked})
   foreach(name IN LISTS fortran_tests)
     sheaf_test(${backend}.fortran.${name} "${environment}" $<TARGET_FILE:fortran-${name}-test>)
@@ -63,10 +69,8 @@ foreach(backend cpu cuda)
              ${CMAKE_CURRENT_SOURCE_DIR}/product/run.py ${PROJECT_BINARY_DIR} test_examples)
 endforeach()
 
-# The rest of the suite reaches no code that depends on the instruction set.
 foreach(set avx512 avx2 sse4 neon portable)
-  sheaf_test(cpu.${set} "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=${set}" $<TARGET_FILE:sheaf-tests>
-             --gtest_filter=Asum*:Gemm*:Hicblas*:Threads*:BlasEdges*:BlasPromises.TheSame*:*AroundVectors*:*GuardPages*)
+  sheaf_test(cpu.${set} "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=${set}" $<TARGET_FILE:sheaf-tests> --gtest_filter=${by_set})
 endforeach()
 
 file(GLOB product_tests CONFIGURE_DEPENDS product/test_*.py)

@@ -11,7 +11,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${matrix_market})
 add_executable(sheaf-command ${sources})
 target_include_directories(sheaf-command PRIVATE .)
-target_compile_options(sheaf-command PRIVATE -O1) # CLI11 takes long to optimise.
+target_compile_options(sheaf-command PRIVATE ${light_optimisation}) # CLI11 takes long to optimise.
 set_target_properties(sheaf-command PROPERTIES OUTPUT_NAME sheaf)
 target_link_libraries(sheaf-command PRIVATE sheaf-calls sheaf-matrix-market CLI11::CLI11)
 install(TARGETS sheaf-command DESTINATION bin)

@@ -3,7 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(sheaf-fft-tests transforms_test.cpp ../support/main.cpp ../support/scarcity.cpp)
 target_include_directories(sheaf-fft-tests PRIVATE ..)
-target_compile_options(sheaf-fft-tests PRIVATE -O1)
+target_compile_options(sheaf-fft-tests PRIVATE ${light_optimisation})
 target_link_libraries(sheaf-fft-tests PRIVATE hipfft GTest::gtest OpenMP::OpenMP_CXX)
 
 add_executable(fortran-fft-test fortran_test.f90)
