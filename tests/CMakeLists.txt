@@ -48,7 +48,8 @@ endfunction()
 
 # Checked mode has tests of its own, and must pass those whose calls would all be right on ROCm.
 set(checked Checked* *BlasValues.InEverySpelling* *BlasValues.AtSmall* BlasEdges* BlasWorkspace* BlasTransfers*
-            *.EveryRoutineCanBeCaptured* Hicblas* Sparse* Triangular* Incomplete* Banded* Generic* Csrgemm/* Graphs*)
+            *.EveryRoutineCanBeCaptured* Hicblas* Sparse* Triangular* Incomplete* Banded* Generic* Csrgemm/* Graphs*
+            BlasOffsets.OfMembers BlasOffsets.OfColumns*)
 list(JOIN checked : checked)
 string(APPEND checked -*OperandsThatDoNotFit*:*AStageOutOfOrder*)
 

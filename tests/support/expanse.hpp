@@ -24,7 +24,11 @@ inline std::shared_ptr<void> expanse(std::size_t element_bytes) {
   block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (block == MAP_FAILED) return nullptr;
   madvise(block, bytes, MADV_NOHUGEPAGE);
-  return {block, [bytes](void* owned) { munmap(owned, bytes); }};
+  ok(hipHostRegister(block, bytes, 0));  // For checked mode.
+  return {block, [bytes](void* owned) {
+            EXPECT_EQ(hipHostUnregister(owned), hipSuccess);
+            munmap(owned, bytes);
+          }};
 }
 
 }  // namespace sheaf::test

@@ -475,12 +475,12 @@ void for_trials(int count, const std::function<void(Trial&)>& test) {
   const auto undergo = [&](Ordeal ordeal) {
     for (int number = 0; number < 16; ++number) run(number, ordeal);
   };
-  if (!on_cpu()) return undergo(Ordeal::captured);
-  if (!is_checked()) undergo(Ordeal::far_columns);
+  if (!on_cpu() || is_checked()) undergo(Ordeal::captured);  // Checked mode would refuse the withdrawn arrays below.
+  if (!on_cpu()) return;
+  undergo(Ordeal::far_columns);
   with_fences([&] {
     for (int number = count; number < 2 * count; ++number) run(number, Ordeal::none);
-    if (is_checked()) undergo(Ordeal::lost_arrays);
-    if (!is_checked()) undergo(Ordeal::captured);
+    undergo(is_checked() ? Ordeal::lost_arrays : Ordeal::captured);
     for (int number = 0; number < 16 && !is_checked(); ++number)
       expect_no_leak([&] { run(number, Ordeal::scarce_memory); });
   });
