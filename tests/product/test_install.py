@@ -103,7 +103,8 @@ class Installed(unittest.TestCase):
     def test_hipfc_builds_the_readmes_example(self):
         example = re.search(r"```fortran\n(.*?)```", (SOURCE / "README.md").read_text(), re.DOTALL)[1]
         self.hipfc(self.write("my sums.f90", example), "-o", "sums")
-        self.assertEqual([float(word) for word in run(self.work / "sums").split()], [3, 7, 11])
+        for checks in (0, 1):
+            self.assertEqual([float(word) for word in run(self.work / "sums", SHEAF_CHECK=checks).split()], [3, 7, 11])
 
     def test_hipfc_compiles_and_links_apart_with_hicblas(self):
         for name in ("one_rank.f90", "sphere.f90", "transposition.f90", "transform.F90", "main.f90"):
