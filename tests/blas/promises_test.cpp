@@ -1,5 +1,8 @@
 // What holds for every routine: batches of any size, capture, and the same bits on every run.
+#include <hipblas/hipblas.h>
 #include <omp.h>
+
+#include <numeric>
 
 #include "support/draws.hpp"
 #include "support/moved.hpp"
@@ -44,6 +47,30 @@ TEST(BlasPromises, AZeroBetaOverwritesNanInEdgeTilesToo) {
 TEST(BlasPromises, BatchesOfAnySize) {
   for (const Form form : {Form::strided, Form::batched}) {
     for (const Call& call : one_of_each(form)) EXPECT_TRUE(gives_reference_result(sized(call, 2, 2, 1, 65'539), true));
+  }
+}
+
+TEST(BlasPromises, GroupsOfAnyNumberAndSize) {
+  constexpr int count = 65'539;
+  std::vector<double> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 1);
+  const DeviceArray<double> factors(numbers);
+  const std::vector<hipblasOperation_t> ops(count, HIPBLAS_OP_N);
+  const std::vector<int> ones(count, 1);
+  const std::vector<double> alphas(count, 1);
+  const std::vector<double> betas(count, 0);
+  for (double& number : numbers) number *= number;
+  for (const int groups : {1, count}) {
+    const DeviceArray<double> squares(std::vector(count, nan<double>));
+    const std::vector<int> sizes(groups, count / groups);
+    std::vector<double*> in(count);
+    std::vector<double*> out(count);
+    std::iota(in.begin(), in.end(), factors.get());
+    std::iota(out.begin(), out.end(), squares.get());
+    const int* const one = ones.data();
+    ok(hipblasDgemmGroupedBatched(Blas(), ops.data(), ops.data(), one, one, one, alphas.data(), in.data(), one,
+                                  in.data(), one, betas.data(), out.data(), one, groups, sizes.data()));
+    EXPECT_TRUE(squares.host() == numbers) << groups << " groups";
   }
 }
 
