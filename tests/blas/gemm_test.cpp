@@ -57,8 +57,8 @@ TYPED_TEST(Gemm, EveryKindOfShapeWithEveryTranspose) {
 // A GPU takes other kernels for these, or gives a block several tiles.
 TYPED_TEST(Gemm, BatchesThatFillADevice) {
   Random random;
-  for (const auto& [shape, count] : {std::pair<Shape, int>{{139, 17, 37}, 140},
-                                     {{190, 257, 19}, 45},
+  for (const auto& [shape, count] : {std::pair<Shape, int>{{139, 17, 69}, 140},
+                                     {{190, 257, 51}, 45},
                                      {{141, 120, 41}, 134},
                                      {{7, 5, 70}, 2050},
                                      {{17, 20, 66}, 2050}}) {
