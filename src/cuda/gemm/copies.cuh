@@ -5,14 +5,16 @@
 
 namespace sheaf::cuda {
 
-/// Starts a copy of `Bytes` to shared memory. Only the first `valid` are read, and the rest become zero.
+/// Starts a copy of `Bytes` to shared memory. Unless it `reads`, they become zero.
 template <int Bytes>
-__device__ void copy_async(void* shared, const void* global, int valid) {
+__device__ void copy_async(void* shared, const void* global, bool reads = true) {
   const auto to = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   if constexpr (Bytes == 16) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(global), "r"(valid));
+    asm volatile("{.reg .pred p; setp.eq.b32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p;}" ::"r"(to),
+                 "l"(global), "r"(int{reads}));
   } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(to), "l"(global), "n"(Bytes), "r"(valid));
+    asm volatile("{.reg .pred p; setp.eq.b32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], %3, p;}" ::"r"(to),
+                 "l"(global), "r"(int{reads}), "n"(Bytes));
   }
 }
 

@@ -95,7 +95,7 @@ __global__ void __launch_bounds__(Threads)
     for_elements<Planes>(matrices, numbering, first, plan.members, last, [&](auto place, const auto& from) {
       const int to = start + place.member * numbering.padded_size() + place.column * numbering.pitch() + place.row;
 #pragma unroll
-      for (int plane = 0; plane < Planes; ++plane) copy_async<sizeof(T)>(&planes[plane][to], from[plane], sizeof(T));
+      for (int plane = 0; plane < Planes; ++plane) copy_async<sizeof(T)>(&planes[plane][to], from[plane]);
     });
   };
   if (alpha != 0) {

@@ -10,9 +10,9 @@ namespace sheaf::cuda {
 
 /// One stage of one operand: `Width` rows of A or columns of B, by `Depth`. It keeps the operand's own orientation.
 ///
-/// A line starts as far into a 32-byte sector as it does in the operand. So all but its first few elements, its head,
-/// can be copied in pieces of 16 bytes at any alignment, and no sector is requested twice, which would cost a quarter
-/// of the speed. These shifts repeat every eight lines, so a lane meets only two of them.
+/// A line starts as far into a 32-byte sector as it does in the operand. So all but a few elements at its head and its
+/// tail can be copied in pieces of 16 bytes at any alignment, and no sector is requested twice, which would cost a
+/// quarter of the speed. These shifts repeat every eight lines, so a lane meets only two of them.
 template <class T, int Width, int Depth, bool DepthIsContiguous>
 class alignas(32) Panel {
  public:
@@ -44,7 +44,9 @@ class alignas(32) Panel {
     const int valid_lines = DepthIsContiguous ? width : depth - done;
     const int valid_length = DepthIsContiguous ? min(depth - done, Depth) : width;
     fetch_pieces<Threads>(from, ld, ahead, valid_lines, valid_length);
-    if ((head(from, ld, 0) | head(from, ld, 1)) != 0) fetch_heads<Threads>(from, ld, ahead, valid_lines, valid_length);
+    if ((head(from, ld, 0) | head(from, ld, 1) | valid_length % piece) != 0) {
+      fetch_ends<Threads>(from, ld, ahead, valid_lines, valid_length);
+    }
   }
 
  private:
@@ -74,25 +76,28 @@ class alignas(32) Panel {
 #pragma unroll
     for (int line = 0; line < lines; line += across, source += across * ld) {
       if (lines % across != 0 && first_line + line >= lines) break;
-      const int valid_bytes = first_line + line < valid_lines ? (valid_length - skipped) * size : 0;
+      const int valid = first_line + line < valid_lines ? valid_length - skipped : 0;
       T* to = &data_[first_line + line][shift(from, ld, first_line + line % sector) + skipped];
 #pragma unroll
       for (int i = 0; i < length; i += along * piece) {
-        copy_async<16>(to + i, source + i, min(max(valid_bytes - i * size, 0), 16));
+        if (valid <= i || valid >= i + piece) copy_async<16>(to + i, source + i, valid > i);
       }
     }
   }
 
+  /// The heads, and the pieces in which the operand's lines end, by the element.
   template <int Threads>
-  __device__ void fetch_heads(const T* from, Index ld, Index ahead, int valid_lines, int valid_length) {
+  __device__ void fetch_ends(const T* from, Index ld, Index ahead, int valid_lines, int valid_length) {
+    const int i = static_cast<int>(threadIdx.x % piece);
 #pragma unroll 1
-    for (unsigned place = threadIdx.x; place < lines * (piece - 1); place += Threads) {
-      const int line = place / (piece - 1);
-      const int i = place % (piece - 1);
-      if (i < head(from, ld, line)) {
-        const bool is_valid = line < valid_lines && i < valid_length;
-        copy_async<size>(&data_[line][shift(from, ld, line) + i], from + ahead + line * ld + i, is_valid ? size : 0);
-      }
+    for (int line = static_cast<int>(threadIdx.x / piece); line < lines; line += Threads / piece) {
+      const int valid = line < valid_lines ? valid_length : 0;
+      const T* source = from + ahead + line * ld + i;
+      T* to = &data_[line][shift(from, ld, line) + i];
+      const int start = head(from, ld, line);
+      if (i < start) copy_async<size>(to, source, i < valid);
+      const int tail = max(valid - start, 0) % piece;
+      if (tail > 0) copy_async<size>(to + valid - tail, source + valid - tail, i < tail);
     }
   }
 
