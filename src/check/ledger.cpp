@@ -76,11 +76,12 @@ class Ledger final : public Memory {
     const std::optional<Entry> entry = strike_out(block);
     // A graph allocates at the same address in each launch, so a stream's blocks cannot be held back.
     if (!entry || entry->is_on_stream || entry->bytes > Quarantine::most_bytes) return inner_.free(block);
-    if (!backend_.runs_on_host) backend_.devices.synchronize();  // As freeing would.
-    const std::scoped_lock lock(mutex_);
     try {
+      // Freeing waits for the device. A plain wait would not do, since it breaks a capture that allows freeing.
+      if (!backend_.runs_on_host) inner_.free(inner_.allocate(MemoryKind::device, 1));
+      const std::scoped_lock lock(mutex_);
       freed_.add(inner_.extent(block));
-    } catch (const std::bad_alloc&) {
+    } catch (const std::exception&) {
       inner_.free(block);
     }
   }
