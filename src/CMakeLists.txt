@@ -26,6 +26,8 @@ if(SHEAF_SANITIZE)
   file(GLOB_RECURSE kernels cpu/*.cpp)
   set_property(SOURCE ${kernels} PROPERTY COMPILE_OPTIONS -O1)
 endif()
+# The register tile's loop is short enough to lose a tenth of its speed by where it starts.
+set_property(SOURCE cpu/gemm/block.cpp APPEND PROPERTY COMPILE_OPTIONS -falign-loops=64)
 # Not include/hip itself, whose library_types.h would hide CUDA's.
 foreach(folder "" /rocblas /hipblas /hipsparse)
   target_include_directories(sheaf PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include${folder}>

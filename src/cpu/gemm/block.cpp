@@ -162,14 +162,15 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
   const Batch<const T> a = problem.a.batch.shifted(p.a.data - problem.a.batch[first]);
   const Batch<const T> b = problem.b.batch.shifted(p.b.data - problem.b.batch[first]);
   const Batch<T> c = problem.c.batch.shifted(p.c.data - problem.c.batch[first]);
-  Lookahead lookahead;
   Strip<T> strip = first_strip(p, 0, p.k, 0, p.n);
-  Footprints next = p.footprints();
   const Index steps = tile_steps<T>(p.m, p.n, p.k);
   if (steps < few_steps && strip_height<T>(p.m) == p.m) {
     strip.rows = p.m, strip.members = block.members, strip.a = a, strip.b = b, strip.c = c;
-    return strip_kernel<T>(p.m)(strip, lookahead);
+    NoLookahead none;
+    return strip_kernel<T, NoLookahead>(p.m)(strip, none);
   }
+  Lookahead lookahead;
+  Footprints next = p.footprints();
   const Strips<T> strips(p.m);
   // Writing C is most of a shallow product's time, so it goes down a few columns at a time.
   const Index width = p.k <= 12 && p.m > 2 * tile_vectors * full_lanes<T> ? 16 : p.n;

@@ -99,4 +99,16 @@ class Lookahead {
   const Footprint* last_ = nullptr;
 };
 
+/// Stands in for a Lookahead where there is nothing to prefetch. A resting cursor would cost a shallow tile a tenth of
+/// its time.
+struct NoLookahead {
+  struct Still {
+    void step() {}
+  };
+
+  static Still steered(Still moved) { return moved; }
+
+  Still cursor;
+};
+
 }  // namespace sheaf::cpu

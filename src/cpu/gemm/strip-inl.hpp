@@ -45,7 +45,7 @@ struct Strip {
 };
 
 template <class T, int Width, int Vectors, int Columns>
-HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, const T* b, T* c, Cursor& cursor) {
+HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, const T* b, T* c, auto& cursor) {
   const hn::CappedTag<T, Width> d;
   using Vector = hn::Vec<decltype(d)>;
   const Index last = Vectors == 1 ? 0 : strip.rows - Width;
@@ -112,7 +112,7 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, 
 /// The last columns of a strip, of which there are at most `Columns`.
 template <class T, int Width, int Vectors, int Columns>
 HWY_INLINE void multiply_last_tile(const Strip<T>& strip, bool is_plain, Index columns, const T* a, const T* b, T* c,
-                                   Cursor& cursor) {
+                                   auto& cursor) {
   if constexpr (Columns > 0) {
     if (columns == Columns) return multiply_tile<T, Width, Vectors, Columns>(strip, is_plain, a, b, c, cursor);
     multiply_last_tile<T, Width, Vectors, Columns - 1>(strip, is_plain, columns, a, b, c, cursor);
@@ -120,13 +120,13 @@ HWY_INLINE void multiply_last_tile(const Strip<T>& strip, bool is_plain, Index c
 }
 
 /// A strip of one vector is never packed, and takes 8 columns at a time, to have enough sums in flight.
-template <class T, int Width, int Vectors>
-HWY_NOINLINE void multiply_strip(const Strip<T>& given, Lookahead& lookahead) {
+template <class T, int Width, int Vectors, class Look>
+HWY_NOINLINE void multiply_strip(const Strip<T>& given, Look& lookahead) {
   // No store can alias a copy, so the tiles share what they derive from it. One vector has too few tiles to gain.
   const std::conditional_t<Vectors == 1, const Strip<T>&, Strip<T>> strip = given;
   constexpr int width = Vectors == 1 ? 8 : tile_columns;
   const bool is_plain = strip.alpha == 1 && strip.beta == 0;
-  Cursor cursor = lookahead.cursor;
+  auto cursor = lookahead.cursor;
   for (Index member = strip.members.first; member < strip.members.first + strip.members.size; ++member) {
     const T* a = strip.a[member];
     const T* b = strip.b[member];
@@ -141,19 +141,19 @@ HWY_NOINLINE void multiply_strip(const Strip<T>& given, Lookahead& lookahead) {
   lookahead.cursor = lookahead.steered(cursor);
 }
 
-template <class T>
-using StripKernel = void (*)(const Strip<T>&, Lookahead&);
+template <class T, class Look = Lookahead>
+using StripKernel = void (*)(const Strip<T>&, Look&);
 
 /// The kernel for a strip of at most tile_vectors full vectors.
-template <class T, int Width = full_lanes<T>>
-StripKernel<T> strip_kernel(Index rows) {
+template <class T, class Look = Lookahead, int Width = full_lanes<T>>
+StripKernel<T, Look> strip_kernel(Index rows) {
   if constexpr (Width > 1) {
-    if (rows < Width) return strip_kernel<T, Width / 2>(rows);
+    if (rows < Width) return strip_kernel<T, Look, Width / 2>(rows);
   }
   if constexpr (Width == full_lanes<T>) {
-    if (rows > 2 * Width) return multiply_strip<T, Width, 3>;
+    if (rows > 2 * Width) return multiply_strip<T, Width, 3, Look>;
   }
-  return rows > Width ? multiply_strip<T, Width, 2> : multiply_strip<T, Width, 1>;
+  return rows > Width ? multiply_strip<T, Width, 2, Look> : multiply_strip<T, Width, 1, Look>;
 }
 
 /// The height of the next strip when `left` rows remain. Four vectors become two and two, so that the last strip has
