@@ -73,9 +73,35 @@ TYPED_TEST(Gemm, BatchesThatFillADevice) {
   }
 }
 
+// The CPU writes such a batch past its caches, if C is aligned. The members' inputs overlap, to save memory.
+TYPED_TEST(Gemm, AHugeBatchEqualsItsHalves) {
+  using T = TypeParam;
+  Random random;
+  const Blas handle;
+  const T alpha = 3;
+  const T beta = 0;
+  for (const auto& [shape, gap] :
+       {std::pair<Shape, int>{{4, 3, 4}, 0}, {{8, 11, 2}, 0}, {{8, 11, 2}, 1}, {{24, 5, 1}, 0}}) {
+    const auto [m, n, k] = shape;
+    const Index size = Index{m} * n;
+    const auto half = static_cast<int>((65 << 20) / sizeof(T) / ((m + n) * k + size));
+    const DeviceArray<T> inputs(random.reals<T>(2 * half + 99));
+    const auto in_calls_of = [&, m = m, n = n, k = k, gap = gap](int count) {
+      const DeviceArray<T> c(std::vector<T>(2 * size * half + 2, 7));
+      for (int first = 0; first < 2 * half; first += count) {
+        ok(pick<T>(rocblas_sgemm_strided_batched, rocblas_dgemm_strided_batched)(
+            handle, rocblas_operation_none, rocblas_operation_none, m, n, k, &alpha, inputs.get() + first, m, 1,
+            inputs.get() + first + 50, k, 1, &beta, c.get() + gap + first * size, m, size, count));
+      }
+      return c.host();
+    };
+    EXPECT_TRUE(in_calls_of(2 * half) == in_calls_of(half)) << m << " rows, gap " << gap;
+  }
+}
+
 TYPED_TEST(Gemm, SeveralCacheBlocksInEveryDirection) {
   Random random;
-  for (const Shape shape : {Shape{4500, 40, 300}, Shape{60, 1500, 600}, Shape{2, 9000, 40}}) {
+  for (const Shape shape : {Shape{4500, 40, 300}, Shape{60, 1500, 600}, Shape{2, 9000, 40}, Shape{11, 70, 3000}}) {
     for (const char op : {'N', 'T'}) {
       const Products<TypeParam> products({.op_a = op, .op_b = op, .beta = 1, .ld_extra = 1}, {shape}, random);
       ASSERT_TRUE(products.match(multiply(products)));

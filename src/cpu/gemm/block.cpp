@@ -1,7 +1,10 @@
 // One thread's GEMM: the choice of method, and cache blocking.
 #include "cpu/gemm/block.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
+#include <bit>
 
 #include "cpu/simd.hpp"
 #include "cpu/workspace.hpp"
@@ -21,6 +24,7 @@ namespace {
 
 // A strip of A stays in L1 while a block of B streams past it from L2.
 constexpr Index strip_bytes = 24 << 10;
+constexpr Index deep_strips_bytes = 128 << 10;
 constexpr Index b_block_bytes = 192 << 10;
 constexpr Index a_block_bytes = 2 << 20;  // Packed A waits in L3.
 constexpr Index small_bytes = 32 << 10;   // An operand of this size is as good as packed.
@@ -53,7 +57,10 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
       m * n <= elements<T>(2 * b_block_bytes)) {
     return {32, !a_by_columns, false};
   }
-  return {.depth = even_piece(k, elements<T>(strip_bytes) / strip_rows),
+  // A strip or two use B so little that reading it is the time, and long runs of it come faster. A then waits in L2.
+  const Index strips = ceil_div(m, strip_rows);
+  const Index room = b_by_columns && strips <= 2 ? deep_strips_bytes / strips : strip_bytes;
+  return {.depth = even_piece(k, elements<T>(room) / strip_rows),
           .packs_a = !a_by_columns || (!a_is_small && n > 2 * tile_columns),
           // Columns that are far apart evict each other from L2, which matters once many strips read them.
           .packs_b = !b_is_small && m > (b_by_columns ? many_rows : strip_rows)};
@@ -153,6 +160,19 @@ void multiply_transposed(const Product<T>& p, const Method& method, const Footpr
   }
 }
 
+/// An ordinary store first reads its cache line, so C crosses the memory bus twice. It can be written past the cache if
+/// one strip covers it in order with aligned vectors, and the batch is too large to be found there afterwards.
+template <class T>
+bool suits_bypass(const Gemm<T>& problem, const Product<T>& part) {
+  constexpr Index least_elements = elements<T>(128 << 20);
+  const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
+  const bool is_one_run =
+      part.m == m && part.n == n && c.batch.pointers == nullptr && c.ld == m && c.batch.stride == m * n;
+  const Index width = std::min<Index>(std::bit_floor<std::uint64_t>(m), full_lanes<T>);
+  return is_one_run && count >= least_elements / ((m + n) * k + m * n) && beta.value == 0 && m % width == 0 &&
+         width >= elements<T>(16) && address_of(c.batch.first) % (width * Index{sizeof(T)}) == 0;
+}
+
 /// Reads the operands in place, and in one piece. All members have the same strips, and each prefetches the next.
 template <class T>
 void multiply_directly(const Gemm<T>& problem, const Block& block, const Footprints& afterwards) {
@@ -166,8 +186,11 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
   const Index steps = tile_steps<T>(p.m, p.n, p.k);
   if (steps < few_steps && strip_height<T>(p.m) == p.m) {
     strip.rows = p.m, strip.members = block.members, strip.a = a, strip.b = b, strip.c = c;
+    strip.bypasses_cache = suits_bypass(problem, p);
     NoLookahead none;
-    return strip_kernel<T, NoLookahead>(p.m)(strip, none);
+    strip_kernel<T, NoLookahead>(p.m)(strip, none);
+    if (strip.bypasses_cache) hwy::FlushStream();
+    return;
   }
   Lookahead lookahead;
   Footprints next = p.footprints();

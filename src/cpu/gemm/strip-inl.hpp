@@ -42,6 +42,7 @@ struct Strip {
   Index b_panel_step;
   Batch<T> c;
   Index ldc;
+  bool bypasses_cache = false;  ///< Only without a lookahead. C's vectors must be aligned, and must not overlap.
 };
 
 template <class T, int Width, int Vectors, int Columns>
@@ -100,6 +101,13 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, 
           sums[j][v] = hn::MulAdd(beta, hn::LoadU(d, c + j * ldc + (v + 1 < Vectors ? v * Width : last)), sums[j][v]);
         }
       }
+    }
+  }
+  if constexpr (std::is_same_v<decltype(cursor), NoLookahead::Still&> && Width * sizeof(T) >= 16) {
+    if (strip.bypasses_cache) {
+#pragma GCC unroll 24
+      for (int i = 0; i < Columns * Vectors; ++i) hn::Stream(sums[i / Vectors][i % Vectors], d, c + i * Width);
+      return;
     }
   }
 #pragma GCC unroll 8
