@@ -62,6 +62,7 @@ class HashedSums {
     const auto is_new = table_.begin_row(size);
     sums_.assign(table_.size(), -T{});
     columns_.clear();
+    shift_ = 0;
     terms([&](Index column, T value) {
       if (std::ssize(columns_) > size) return;  // Before the table fills up.
       if (is_new(column)) columns_.push_back(static_cast<int>(column));
@@ -71,20 +72,26 @@ class HashedSums {
     return static_cast<int>(columns_.size());
   }
 
+  /// The table stays that of the last row that was gathered.
   template <class Terms>
-  int gather_shifted(Terms terms, int size, int /*shift*/) {
-    return gather(terms, size);
+  int gather_shifted(Terms terms, int /*size*/, int shift) {
+    shift_ += shift;
+    terms([&](Index column, T value) { sums_[table_.slot_of(column - shift_)] += value; });
+    return static_cast<int>(columns_.size());
   }
 
   template <class Put>
   void hand_over(Put put) {
-    for (Index i = 0; i < std::ssize(columns_); ++i) put(i, columns_[i], sums_[table_.slot_of(columns_[i])]);
+    for (Index i = 0; i < std::ssize(columns_); ++i) {
+      put(i, columns_[i] + shift_, std::exchange(sums_[table_.slot_of(columns_[i])], -T{}));
+    }
   }
 
  private:
   ColumnTable table_;
   std::vector<T> sums_;
   std::vector<int> columns_;
+  int shift_ = 0;
 };
 
 }  // namespace sheaf::cpu
