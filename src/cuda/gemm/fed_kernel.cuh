@@ -1,4 +1,4 @@
-// The tile kernel's arithmetic behind a ring, for deep products in double on Hopper.
+// The tile kernel's arithmetic behind a ring, for large products in double on Hopper.
 #pragma once
 
 #include "cuda/gemm/ring.cuh"

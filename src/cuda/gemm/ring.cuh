@@ -114,9 +114,12 @@ __global__ void __launch_bounds__(feeders + Kernel::multipliers, Kernel::residen
 /// tiles, and its feeders run ahead into the next.
 template <class Kernel, class Method, class T>
 void launch_ring(const Tiles<T>& tiles, Stream stream) {
+  // A warp that asks for more registers than its block has would wait for ever.
+  constexpr int threads = feeders + Kernel::multipliers;
+  static_assert(feeders * Kernel::feeder_registers + Kernel::multipliers * Kernel::multiplier_registers <=
+                (64 << 10) / Kernel::resident / threads / 8 * 8 * threads);
   const Index blocks = Kernel::resident == 1 ? std::min<Index>(tiles.count, Gpu::current().processors) : tiles.count;
-  launch(multiply_from_ring<Kernel, Method, T>,
-         {blocks, feeders + Kernel::multipliers, stream, sizeof(typename Method::Pipe::Slots)}, tiles);
+  launch(multiply_from_ring<Kernel, Method, T>, {blocks, threads, stream, sizeof(typename Method::Pipe::Slots)}, tiles);
 }
 
 }  // namespace sheaf::cuda

@@ -3,7 +3,8 @@
 // Each value is split into two TF32 numbers, and three of their four products are taken (Ootomo and Yokota, 2022). In
 // units of u |a| |b|, the split errs by at most 10. An instruction truncates its terms to 25 bits and its sum to 24
 // (Khattak and Mikaitis, 2025), which costs at most 6. So only the four large instructions of one stage build on each
-// other, after the small ones, and the stages are added with rounding. That makes 34 + k / 32, where k are allowed.
+// other, after the small ones, and the stages are added with rounding. That makes 34 + k / 32, and a dot product may
+// have k.
 //
 // Tiles that are too shallow for this bound are computed in double instead. So are those with a sum that is not finite,
 // which is how Inf, NaN and an overflow of the scaled values all show.

@@ -49,6 +49,7 @@ struct Workload {
   }
 };
 
+/// The tile kernel with the sizes of a TileShape.
 template <class T, int... Sizes>
 inline constexpr Tiling<T> general = Tiling<T>::template of<TileKernel<T, TileShape<Sizes...>>>();
 
@@ -63,8 +64,9 @@ Tiling<T> general_tiling(Index m) {
   }
   if (m <= 48) return general<T, 1, 3, 6, 1, 128, 2, 6>;
   if (m > 64 && m <= 80) return general<T, 1, 5, 10, 1, 128, 2, 3>;
-  if (round_up(m, 64) < round_up(m, 96) * 9 / 10)
-    return general < T, 2, 2, 4, 2, 128, is_float ? 2 : 3, is_float ? 4 : 3 > ;
+  if (round_up(m, 64) < round_up(m, 96) * 9 / 10) {
+    return general<T, 2, 2, 4, 2, 128, (is_float ? 2 : 3), (is_float ? 4 : 3)>;
+  }
   return general<T, 2, 2, 6, 2, 128, 3, 3>;
 }
 
@@ -91,9 +93,8 @@ template <std::same_as<double> T>
 Tiling<T> for_hopper(const Workload& work, const Tiling<T>& usual) {
   using Tall = FedKernel<TileShape<2, 2, 9, 2, 128, 3, 2>, 40>;
   using Wide = FedKernel<TileShape<2, 4, 6, 2, 128, 6, 1>, 72>;
-  const double tiles = work.mean([](const GemmGroup& group) {
-    return ceil_div(group.m, Wide::rows) * ceil_div(group.n, Wide::columns);
-  }) * static_cast<double>(work.repeats * std::ssize(work.groups));
+  const auto tiles_of = [](const GemmGroup& x) { return ceil_div(x.m, Wide::rows) * ceil_div(x.n, Wide::columns); };
+  const double tiles = work.mean(tiles_of) * static_cast<double>(work.repeats * std::ssize(work.groups));
   const Index m = work.most_rows();
   if (m <= 128 || tiles < 2 * Gpu::current().processors) return usual;
   const auto fits = [&](Index rows) { return round_up(m, rows) <= round_up(m, usual.rows) * 21 / 20; };
