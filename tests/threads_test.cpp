@@ -3,6 +3,7 @@
 #include <sheaf/hicblas.h>
 
 #include <cstring>
+#include <numeric>
 
 #include "support/gemm_calls.hpp"
 #include "support/sparse.hpp"
@@ -76,6 +77,38 @@ TEST(Threads, Csrgemm) {
   const auto a = random_csr<double>(
       700, 700, [&] { return random.integer(0, 60); }, random);
   expect_same_bits_with_any_threads([&] { return SparseProduct(a, a).result().values; });
+}
+
+// Whether a row is sorted or added up in place depends on the row that its thread did before.
+TEST(Threads, CsrgemmOfScatteredRowsAmongNarrowOnes) {
+  Random random;
+  auto a = random_csr<double>(
+      20'000, 20'000, [] { return 8; }, random);
+  auto b = a;
+  for (int row = 0; row < a.rows; ++row) {
+    int* const columns = a.indices.data() + a.starts[row];
+    columns[7] = columns[4] = columns[0];  // Three terms in a column, so that their order shows.
+    if (random.integer(0, 1) == 0) std::fill_n(columns, 8, 0);
+  }
+  std::iota(b.indices.begin(), b.indices.begin() + 8, 0);
+  expect_same_bits_with_any_threads([&] { return SparseProduct(a, b).result().values; });
+}
+
+// One thread meets each column again just when a 16-bit count of its rows has come round.
+TEST(Threads, CsrgemmOfMoreRowsThanStamps) {
+  for (const int period : {65'535, 65'536}) {
+    auto a = all_ones<float>(2 * period + 2, 1);
+    a.columns = period;
+    for (int row = 0; row < a.rows; ++row) a.indices[row] = period - 1 - row % period;
+    auto identity = all_ones<float>(period, 1);
+    identity.columns = period;
+    std::iota(identity.indices.begin(), identity.indices.end(), 0);
+    expect_same_bits_with_any_threads([&] {
+      const auto product = SparseProduct(a, identity).result();
+      EXPECT_TRUE(product == a);
+      return product.indices;
+    });
+  }
 }
 
 }  // namespace

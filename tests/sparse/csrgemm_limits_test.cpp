@@ -32,7 +32,7 @@ TEST(CsrgemmLimits, ACountPast32BitsIsAStatus) {
 }
 
 TEST(CsrgemmLimits, RowPointersThatLeaveTooLittleRoomCauseNoStrayWrite) {
-  for (const auto& [length, width] : {std::pair{20, 20}, {100, 100}, {5000, 5000}, {100, 1 << 26}}) {
+  for (const auto& [length, width] : {std::pair{20, 20}, {100, 100}, {5000, 5000}, {100, 1 << 26}, {4, 1 << 26}}) {
     Csr<float> b = all_ones<float>(1, length);
     b.columns = width;
     const SparseProduct product(all_ones<float>(1, 1), b);

@@ -154,6 +154,20 @@ TEST(CsrgemmOfDoubles, RowsThatNearlyRepeatTheOneBefore) {
   }
 }
 
+TEST(CsrgemmOfDoubles, RepeatingRowsWhoseColumnsAreFarApart) {
+  Random random;
+  for (const int columns : {60'000, 1 << 26}) {
+    auto b = nearly_regular(5000, 5000, 1, random);
+    b.columns = columns;
+    for (int entry = 0; entry < std::ssize(b.indices); ++entry) b.indices[entry] += entry % 6 * (columns / 7);
+    for (const int in_a : {1, 3}) {
+      auto a = nearly_regular(5000, 5000, in_a, random);
+      for (int entry = 0; entry < std::ssize(a.indices); ++entry) (a.indices[entry] += entry % 6 * 700) %= 5000;
+      EXPECT_TRUE(is_correct(a, b, {.base_b = 1})) << columns << " columns, " << in_a << " rows for a node";
+    }
+  }
+}
+
 TEST(CsrgemmOfDoubles, ColumnsComeOutSorted) {
   const Csr<double> b{3, 4, {0, 1, 2, 6}, {3, 0, 2, 0, 3, 1}, {1, 2, 1, 1, 1, 1}};
   EXPECT_EQ(SparseProduct(all_ones<double>(1, 3), b).result(), (Csr<double>{1, 4, {0, 4}, {0, 1, 2, 3}, {3, 1, 1, 2}}));

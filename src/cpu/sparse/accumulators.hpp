@@ -1,4 +1,4 @@
-// Two ways for a thread to add up one row of a sparse product. `terms(add)` calls `add(column, value)` for each term.
+// Adds up one row of a sparse product as its terms come. `terms(add)` calls `add(column, value)` for each term.
 // `gather` returns the number of columns if that is the `size` expected, and otherwise some other number.
 #pragma once
 
@@ -26,7 +26,7 @@ class DenseSums {
 
   /// For a row whose columns are those of the last one, plus `shift`.
   template <class Terms>
-  int gather_shifted(Terms terms, int /*size*/, int shift) {
+  int gather_shifted(Terms terms, int shift) {
     terms([sums = sums_.data()](Index column, T value) { sums[column] += value; });
     shift_ += shift;
     return size_;
@@ -74,7 +74,7 @@ class HashedSums {
 
   /// The table stays that of the last row that was gathered.
   template <class Terms>
-  int gather_shifted(Terms terms, int /*size*/, int shift) {
+  int gather_shifted(Terms terms, int shift) {
     shift_ += shift;
     terms([&](Index column, T value) { sums_[table_.slot_of(column - shift_)] += value; });
     return static_cast<int>(columns_.size());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -12,21 +13,24 @@
 
 namespace sheaf::cpu {
 
-/// Says which row met each column last, so nothing is cleared between rows.
+/// Says which row met each column last, so they are cleared only when the stamps have run out.
 class Stamps {
  public:
-  explicit Stamps(Index columns) : stamps_(columns, -1) {}
+  explicit Stamps(Index columns) : stamps_(columns) {}
 
   /// Returns the function that enters a column, and tells whether it was new.
   auto begin_row() {
+    if (stamp_ == std::numeric_limits<Stamp>::max()) std::ranges::fill(stamps_, stamp_ = 0);
     return [stamps = stamps_.data(), stamp = ++stamp_](Index column) {
       return std::exchange(stamps[column], stamp) != stamp;
     };
   }
 
  private:
-  int stamp_ = -1;
-  std::vector<int> stamps_;
+  using Stamp = std::uint16_t;  // Small, so that many fit the cache.
+
+  Stamp stamp_ = 0;
+  std::vector<Stamp> stamps_;
 };
 
 /// An open-addressed table of twice the row's size, for results too wide to give every column a place.

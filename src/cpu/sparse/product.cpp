@@ -5,6 +5,7 @@
 #include "cpu/sparse/accumulators.hpp"
 #include "cpu/sparse/echoes.hpp"
 #include "cpu/sparse/kernels.hpp"
+#include "cpu/sparse/sorted_terms.hpp"
 #include "cpu/workspace.hpp"
 
 namespace sheaf::cpu {
@@ -31,21 +32,28 @@ void for_each_row(const CsrPattern& a, const CsrPattern& b, Hire hire) {
   });
 }
 
-/// The row of B that an entry of A a little further on will need. In a graph it is anywhere in memory.
-int upcoming_terms(const CsrPattern& a, const CsrPattern& b, int entry) {
-  constexpr Index distance = 4;
-  return b.row(a.column(std::min(entry + distance, a.entries - 1))).begin;
+/// Asks for the row of B that an entry of A a little further on will need. In a graph it is anywhere in memory, and so
+/// is the word that says where, which is therefore asked for earlier still. The hardware follows a long row by itself.
+template <class... Entries>
+[[gnu::always_inline]] inline void prefetch_terms(const CsrPattern& a, const CsrPattern& b, int entry,
+                                                  const Entries*... arrays) {
+  constexpr Index distance = 8;
+  constexpr Index cached_entries = 1 << 18;  // Up to here, asking for more than the start costs more than it saves.
+  const EntryRange row = b.row(a.column(std::min(entry + distance, a.entries - 1)));
+  (__builtin_prefetch(arrays + row.begin), ...);
+  if (b.entries <= cached_entries) return;
+  (__builtin_prefetch(arrays + row.begin + row.size() / 2), ...);
+  (__builtin_prefetch(arrays + row.end), ...);
+  __builtin_prefetch(b.row_starts + a.column(std::min(entry + 2 * distance, a.entries - 1)));
 }
 
-/// Calls `visit(column, j)` for each entry j of B that entry i of A's row meets, where `visit` is what
-/// `begin_entry(i, upcoming)` gave.
+/// Calls `visit(column, j)` for each entry j of B that entry i of A's row meets, where `visit` is what `begin_entry(i)`
+/// gave.
 template <class BeginEntry>
 void for_each_pair(const CsrPattern a, const CsrPattern b, Index row, BeginEntry begin_entry) {
   const auto [begin, end] = a.row(row);
   for (int i = begin; i < end; ++i) {
-    const int upcoming = upcoming_terms(a, b, i);
-    __builtin_prefetch(b.column_indices + upcoming);
-    const auto visit = begin_entry(i, upcoming);
+    const auto visit = begin_entry(i);
     const EntryRange terms = b.row(a.column(i));
 #pragma GCC unroll 2
     for (Index j = terms.begin; j < terms.end; ++j) visit(Index{b.column_indices[j]} - b.base, j);
@@ -59,11 +67,11 @@ Index count_terms(const CsrPattern& a, const CsrPattern& b, Index row) {
   return terms;
 }
 
-/// Calls `add(column, value)` for each term of a row.
-template <class T, class Add>
+/// Calls `add(column, value)` for each term of a row. One that echoes the last needs no prefetching.
+template <bool IsEcho = false, class T, class Add>
 void for_each_term(const Csr<T> a, const Csr<T> b, Index row, Add add) {
-  for_each_pair(a.pattern, b.pattern, row, [&](int i, int upcoming) {
-    __builtin_prefetch(b.values + upcoming);
+  for_each_pair(a.pattern, b.pattern, row, [&](int i) {
+    if (!IsEcho) prefetch_terms(a.pattern, b.pattern, i, b.pattern.column_indices, b.values);
     return [&, factor = a.values[i]](Index column, Index j) { add(column, factor * b.values[j]); };
   });
 }
@@ -76,36 +84,72 @@ auto row_counter(const CountProduct& problem, BeginRow begin_row) {
         if (!echoes.shift_of(row)) {
           int count = 0;
           const auto tally = [&count, is_new = begin_row(row)](Index column, Index /*j*/) { count += is_new(column); };
-          for_each_pair(problem.a, problem.b, row, [&](int /*i*/, int /*upcoming*/) { return tally; });
+          for_each_pair(problem.a, problem.b, row, [&](int i) {
+            prefetch_terms(problem.a, problem.b, i, problem.b.column_indices);
+            return tally;
+          });
           last = count;
         }
         problem.row_starts.counts().set(row, last);
       };
 }
 
+/// One thread's way through its rows. Each is either added up in `Sums` or sorted, which gives the same bits.
 template <class Sums, class T>
-void fill_row(const FillProduct<T>& problem, Index row, std::optional<int> shift, Sums& sums) {
-  const Index start = problem.row_starts[row];
-  const auto size = static_cast<int>(std::max<Index>(0, problem.row_starts[row + 1] - start));
-  const auto terms = [&](auto add) { for_each_term(problem.a, problem.b, row, add); };
-  const int found = shift ? sums.gather_shifted(terms, size, *shift) : sums.gather(terms, size);
-  require(found == size, Fault::bad_value, "csrRowPtrC is not that of this product: row ", row, " has another length");
-  sums.hand_over(
-      [values = problem.values + start, columns = problem.column_indices.from(start)](Index i, int column, T sum) {
-        values[i] = sum;
-        columns.set(i, column);
-      });
-}
+class RowFiller {
+ public:
+  explicit RowFiller(const FillProduct<T>& problem)
+      : problem_(problem), echoes_(problem.a.pattern, problem.b.pattern), sorted_(problem.b.pattern.columns) {}
+
+  void operator()(Index row) {
+    const auto size = static_cast<int>(std::max<Index>(0, problem_.row_starts[row + 1] - problem_.row_starts[row]));
+    if (const std::optional<int> shift = echoes_.shift_of(row)) {
+      const auto terms = [&](auto add) { for_each_term<true>(problem_.a, problem_.b, row, add); };
+      if (was_sorted_) return store(row, size, sorted_.gather_shifted(terms, *shift), sorted_);
+      return store(row, size, sums_->gather_shifted(terms, *shift), *sums_);
+    }
+    const auto terms = [&](auto add) { for_each_term(problem_.a, problem_.b, row, add); };
+    const std::optional<Index> count = worth_sorting(row, size);
+    was_sorted_ = count.has_value();
+    if (count) return store(row, size, sorted_.gather(terms, *count), sorted_);
+    if (!sums_) sums_.emplace(problem_.b.pattern.columns);
+    store(row, size, sums_->gather(terms, size), *sums_);
+  }
+
+ private:
+  /// The row's number of terms, if they are far apart and seldom meet. The last row tells how far.
+  std::optional<Index> worth_sorting(Index row, Index size) const {
+    constexpr Index least_span = 8192;
+    constexpr Index least_gap = 32;
+    if (span_ < std::max(least_span, least_gap * size)) return {};
+    const Index terms = count_terms(problem_.a.pattern, problem_.b.pattern, row);
+    if (2 * terms > 3 * size) return {};
+    return terms;
+  }
+
+  void store(Index row, int size, int found, auto& accumulator) {
+    require(found == size, Fault::bad_value, "csrRowPtrC is not that of this product: row ", row,
+            " has another length");
+    const Index start = problem_.row_starts[row];
+    const Indices columns = problem_.column_indices.from(start);
+    accumulator.hand_over([values = problem_.values + start, columns](Index i, int column, T sum) {
+      values[i] = sum;
+      columns.set(i, column);
+    });
+    if (size > 1) span_ = columns[size - 1] - columns[0];
+  }
+
+  const FillProduct<T>& problem_;
+  Echoes echoes_;
+  SortedTerms<T> sorted_;
+  std::optional<Sums> sums_;  ///< Made for the first row that needs them.
+  bool was_sorted_ = false;
+  Index span_ = problem_.b.pattern.columns;
+};
 
 template <class Sums, class T>
 void fill_rows(const FillProduct<T>& problem) {
-  const CsrPattern& a = problem.a.pattern;
-  const CsrPattern& b = problem.b.pattern;
-  for_each_row(a, b, [&] {
-    return [&, sums = Sums(b.columns), echoes = Echoes(a, b)](Index row) mutable {
-      fill_row(problem, row, echoes.shift_of(row), sums);
-    };
-  });
+  for_each_row(problem.a.pattern, problem.b.pattern, [&] { return RowFiller<Sums, T>(problem); });
 }
 
 /// With the columns known there is nothing to stamp or sort. A sum is kept at its column or, in a result too wide for
