@@ -1,18 +1,74 @@
 // Runs the column-wise kernels.
+#include <utility>
+
 #include "cpu/kernels.hpp"
 
 namespace sheaf::cpu {
+namespace {
+
+constexpr Index few_rows = 4;
+
+/// Does all of a few rows. Knowing that, the compiler makes plain loops, which start sooner than its vector loops.
+template <class Problem>
+void run_low(const Problem& problem, Index member, Index left, Index right, Index rows) {
+  for (Index j = left; j < right; ++j) column(problem, kernels::Column{j, member}, kernels::Rows{0, rows, 1});
+}
+
+template <class T>
+kernels::TermColumn<T> row_of(Term<T> term, Index row, Index member) {
+  const Op op = std::exchange(term.op, term.op == Op::none ? Op::transpose : Op::none);
+  kernels::TermColumn<T> line(term, {row, member});
+  line.conjugates = op == Op::conjugate_transpose;
+  return line;
+}
+
+/// Looking up the terms takes longer than a short column of their sum, so a wide matrix goes by rows.
+template <class T>
+void run_low(const Combine<T>& problem, Index member, Index left, Index right, Index rows) {
+  constexpr Index width = 256;  // The rows share their cache lines.
+  const Layout& layout = problem.c.layout;
+  if (layout.columns <= few_rows) return run_low<Combine<T>>(problem, member, left, right, rows);
+  // Triangles are square, so C is full.
+  for (Index begin = left; begin < right; begin += width) {
+    const kernels::Rows along{begin, smaller(right, begin + width), 1};
+    for (Index i = 0; i < rows; ++i) {
+      const auto first = row_of(problem.first, i, member);
+      const auto second = row_of(problem.second, i, member);
+      T* c = problem.c.column(member, 0) + i;
+      if (first.data != nullptr && second.data != nullptr) {
+        along([&](Index j) { c[j * layout.step] = first(j) + second(j); });
+      } else {
+        const auto& only = first.data != nullptr ? first : second;
+        along([&](Index j) { c[j * layout.step] = only.data != nullptr ? only(j) : T{}; });
+      }
+    }
+  }
+}
+
+/// The same rows of columns `left` to `right`. The problem is a copy, so its fields can stay in registers.
+template <class Problem>
+[[gnu::flatten]] void run_block(const Problem problem, Index member, Index left, Index right, Index top, Index bottom) {
+  if (top == 0 && bottom <= few_rows) return run_low(problem, member, left, right, bottom);
+  for (Index j = left; j < right; ++j) column(problem, kernels::Column{j, member}, kernels::Rows{top, bottom, 1});
+}
+
+}  // namespace
 
 template <kernels::ColumnWise Problem>
 void run(const Problem& problem) {
   constexpr Index grain = 1 << 15;
   const Extents extents = problem.extents();
-  parallel_ranges(extents.columns * extents.members, ceil_div(grain, extents.rows + 16), [&](Index first, Index last) {
-    kernels::Column at{first % extents.columns, first / extents.columns};
-    const Problem local = problem;  // Its fields can then stay in registers, whatever is stored.
-    for (Index line = first; line < last; ++line) {
-      column(local, at, kernels::Rows{0, extents.rows, 1});
-      if (++at.index == extents.columns) at = {0, at.member + 1};
+  const Index rows = extents.rows;
+  const Index columns = extents.columns;
+  if (rows == 0 || columns == 0) return;
+  // A few long columns are cut up, so that every thread has some.
+  const Index height = even_piece(rows, grain, 16);
+  const Index pieces = ceil_div(rows, height);
+  parallel_ranges(extents.members * pieces * columns, ceil_div(grain, height), [&](Index first, Index last) {
+    for (Index block = first / columns; block * columns < last; ++block) {
+      const Index top = block % pieces * height;
+      run_block(problem, block / pieces, larger(0, first - block * columns), smaller(columns, last - block * columns),
+                top, smaller(rows, top + height));
     }
   });
 }

@@ -130,12 +130,17 @@ HWY_INLINE void apply_tile(const T* tile, Index top, bool is_unit, StoredRow<T>*
   }
 }
 
-/// Calls `visit(i, j, element)` for each element of a panel, in the order of X's memory.
+/// Calls `visit(i, j, element)` for each element of a panel, in the order of X's memory, unless its runs are very
+/// short.
 template <class T, class Visit>
 HWY_INLINE void for_each_element(const Matrix<T>& x, Index rows, Index columns, Visit visit) {
   if (x.column_step == 1) {
     for (Index i = 0; i < rows; ++i) {
       for (Index j = 0; j < columns; ++j) visit(i, j, x.data[i * x.row_step + j]);
+    }
+  } else if (rows <= tile_rows) {
+    for (Index i = 0; i < rows; ++i) {
+      for (Index j = 0; j < columns; ++j) visit(i, j, x(i, j));
     }
   } else {
     for (Index j = 0; j < columns; ++j) {

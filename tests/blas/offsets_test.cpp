@@ -87,5 +87,26 @@ TEST_F(BlasOffsets, OfTheBlocksOfLargeMatrices) {
   }
 }
 
+/// The triangle is zero but for the element beside its last one, which is 3.
+TEST(BlasOffsetsWithoutGaps, OfAPackedTriangle) {
+  constexpr int n = 65'540;
+  constexpr Index size = Index{n} * (n + 1) / 2;
+  static_assert(size > far_offset);
+  const auto memory = expanse(sizeof(float));
+  if (memory == nullptr) GTEST_SKIP() << "the device has no room for 8 GiB";
+  auto* const a = static_cast<float*>(memory.get());
+  if (!on_cpu()) ok(hipMemset(a, 0, size * sizeof(float)));
+  const float three = 3;
+  const float zero = 0;
+  ok(hipMemcpy(a + size - 2, &three, sizeof three, hipMemcpyHostToDevice));
+  const Blas handle;
+  const DeviceArray<float> x(std::vector<float>(n, 1));
+  const DeviceArray<float> y(n);
+  ok(rocblas_stpsv(handle, rocblas_fill_lower, rocblas_operation_none, rocblas_diagonal_unit, n, a, x.get(), 1));
+  EXPECT_EQ(x.host(n - 3, 3), (std::vector<float>{1, 1, -2}));
+  ok(rocblas_sspmv(handle, rocblas_fill_upper, n, &three, a, x.get(), 1, &zero, y.get(), 1));
+  EXPECT_EQ(y.host(n - 3, 3), (std::vector<float>{0, -18, 9}));
+}
+
 }  // namespace
 }  // namespace sheaf::test

@@ -133,6 +133,7 @@ TEST(BlasPromises, LongThinAndLargeShapes) {
     check("rocblas_dtrsm", 900, 3, 0, op);
     check("rocblas_ztbsv", 0, 3000, 40, op);
     check("rocblas_dgbmv", 5000, 4000, 2, op);
+    check("rocblas_sgbmv", op == 'N' ? 3 : 20'000, op == 'N' ? 300 : 3, 9000, op);
   }
   check("hipblasDgels", 3000, 40, 3, 'N');
 }
@@ -184,22 +185,34 @@ TEST(BlasPromises, EveryRoutineCanBeCapturedAndReplayed) {
   }
 }
 
-TEST(BlasPromises, TheSameBitsWithAnyNumberOfThreads) {
+void expect_same_bits_with_any_threads(const Call& call) {
   const int original = omp_get_max_threads();
   const DeviceScalars handle;
-  for (const Call& call : one_of_each(Form::strided)) {
-    const Index size = !call.has("A") ? 200'000 : call.has("incx") ? 900 : 210;
-    const Operands operands(sized(call, size + 3, size, call.has("incx") ? 150 : size), Numbers::varied, true);
-    std::string first;
-    for (const int threads : {1, 3, 16}) {
-      omp_set_num_threads(threads);
-      operands.reset();
-      ok(operands.run(handle));
-      if (first.empty()) first = output_bits(operands);
-      EXPECT_TRUE(output_bits(operands) == first) << describe(operands.call) << " with " << threads << " threads";
-    }
+  const Operands operands(call, Numbers::varied, true);
+  std::string first;
+  for (const int threads : {1, 3, 16}) {
+    omp_set_num_threads(threads);
+    operands.reset();
+    ok(operands.run(handle));
+    if (first.empty()) first = output_bits(operands);
+    EXPECT_TRUE(output_bits(operands) == first) << describe(operands.call) << " with " << threads << " threads";
   }
   omp_set_num_threads(original);
+}
+
+TEST(BlasPromises, TheSameBitsWithAnyNumberOfThreads) {
+  for (const Call& call : one_of_each(Form::strided)) {
+    const Index size = !call.has("A") ? 200'000 : call.has("incx") ? 900 : 210;
+    expect_same_bits_with_any_threads(sized(call, size + 3, size, call.has("incx") ? 150 : size));
+  }
+  for (const char op : {'N', 'T'}) {
+    const Call gemv = Call::named("rocblas_sgemv").set_letter("trans", op).set_letter("transA", op);
+    for (const Index side : {3, 40}) {
+      expect_same_bits_with_any_threads(sized(gemv, side, 70'000, 0));
+      expect_same_bits_with_any_threads(sized(gemv, 70'000, side, 0));
+    }
+    expect_same_bits_with_any_threads(sized(Call::named("rocblas_sgbmv").set_letter("trans", op), 70'000, 70'000, 2));
+  }
 }
 
 /// An array's length is odd, so the lowest bit of its size is that of an element, by which it is moved.
