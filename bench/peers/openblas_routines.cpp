@@ -29,6 +29,7 @@ Contestants loop_of_calls(const Routine& routine) {
   // The namesakes of these take other arguments, or need a workspace.
   const std::array others{"geam", "trtri", "getri", "geqrf", "gels"};
   if (function == nullptr || std::ranges::find(others, family) != others.end()) return {};
+  if (stem_of(call) == "hgemm") return {};  // The symbol is MKL's.
 
   const auto values = std::make_shared<std::deque<int>>();
   Loop loop;

@@ -1,4 +1,4 @@
-// The BLAS routines at large: single large calls, batches of small ones, and batched level 1.
+// The BLAS routines at large: single large or slender calls, batches of small ones, and batched level 1.
 #include "calls/operands.hpp"
 #include "device.hpp"
 #include "peers/routine.hpp"
@@ -94,6 +94,28 @@ void batches(Contest& contest) {
   }
 }
 
+/// Single calls in which one size is long and the others are 2. Bands are square.
+void slender(Contest& contest) {
+  constexpr Index length = 400'000;
+  for (const std::string stem :
+       {"hgemm", "dgemm", "zgemm", "dgemv", "zgemv", "dgbmv",  "zgbmv", "dsbmv", "dtbmv", "dtbsv", "dger",
+        "zgerc", "dsymm", "zhemm", "dsyrk", "zherk", "dsyr2k", "dtrmm", "dtrsm", "ztrsm", "dgeam", "ddgmm"}) {
+    const bool is_band = stem[2] == 'b';
+    for (const std::string_view long_size : {"m", "n", "k"}) {
+      for (const char op : {'N', 'T'}) {
+        Call call = Call::named("rocblas_" + stem);
+        const char* option = call.has("trans") ? "trans" : "transA";
+        if (!call.has(long_size) || (op == 'T' && !call.has(option)) || (is_band && long_size != "n")) continue;
+        for (const char* size : {"m", "n", "k", "kl", "ku"}) call.set(size, 2);
+        call.set("m", is_band ? length : 2).set(long_size, length).set_letter("side", long_size == "m" ? 'R' : 'L');
+        call.set_letter(option, op == 'T' && stem[0] == 'z' ? 'C' : op);
+        if (call.pack().bytes() > 1000.0 * length) continue;  // The long size is the side of a square.
+        enter(contest, joined(stem, ", long ", long_size, op == 'T' ? ", transposed" : ""), call, true);
+      }
+    }
+  }
+}
+
 /// The lengths and the volume of the asum workload.
 void level1(Contest& contest) {
   const Index volume = Index{on_gpu() ? 1024 : 128} << 18;
@@ -132,6 +154,7 @@ void latency(Contest& contest) {
 
 const Workload large_workload("large", large);
 const Workload batches_workload("batches", batches);
+const Workload slender_workload("slender", slender);
 const Workload level1_workload("level1", level1);
 const Workload latency_workload("latency", latency);
 
