@@ -55,8 +55,8 @@ template <class T>
   const Index first = layout.first_row(j);
   const Index n = layout.end_row(j) - first;
   const T* column = a + layout.start(j) + first;
-  return n <= short_line<T> ? plain_dot(n, column, 1, x + first, conjugates)
-                            : loop.dot(n, column, x + first, conjugates);
+  if (layout.height() <= short_line<T>) return plain_dot(n, column, 1, x + first, conjugates);
+  return loop.dot(n, column, x + first, conjugates);
 }
 
 /// A small matrix is over before the hardware has learnt to fetch it ahead.
