@@ -30,6 +30,7 @@ constexpr Index a_block_bytes = 2 << 20;  // Packed A waits in L3.
 constexpr Index small_bytes = 32 << 10;   // An operand of this size is as good as packed.
 constexpr Index many_rows = 400;          // They repay turning the columns of B into panels.
 constexpr Index few_steps = 200;          // Members as brief as this are a stream that the hardware follows.
+constexpr Index shallow = 12;             // Up to this k, writing C is most of a product's time.
 
 template <class T>
 constexpr Index elements(Index bytes) {
@@ -99,7 +100,9 @@ void multiply_blocked(const Product<T>& p, const Method& method, const Footprint
   const Index height = even_piece(p.m, elements<T>(a_block_bytes) / method.depth, strip_rows);
   // With few rows, C is a stream like B, and shares its room.
   const Index column_size = method.depth + (p.m <= many_rows ? height : 0);
-  const Index width = even_piece(p.n, elements<T>(b_block_bytes) / column_size, 8);
+  // The strips of a shallow product do little but write C, so they keep to a quarter as many columns.
+  const Index room = p.k <= shallow ? b_block_bytes / 4 : b_block_bytes;
+  const Index width = even_piece(p.n, elements<T>(room) / column_size, 8);
   T* packed_a = method.packs_a ? a_space.reserve<T>(height * method.depth) : nullptr;
   T* packed_b = method.packs_b ? b_space.reserve<T>(width * method.depth) : nullptr;
 
@@ -195,8 +198,8 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
   Lookahead lookahead;
   Footprints next = p.footprints();
   const Strips<T> strips(p.m);
-  // Writing C is most of a shallow product's time, so it goes down a few columns at a time.
-  const Index width = p.k <= 12 && p.m > 2 * tile_vectors * full_lanes<T> ? 16 : p.n;
+  // A shallow product goes down a few columns at a time.
+  const Index width = p.k <= shallow && p.m > 2 * tile_vectors * full_lanes<T> ? 16 : p.n;
   const Index pace = first < last ? Lookahead::pace_for(next, steps) : 0;
   for (Index member = first; member <= last; ++member) {
     if (member < last) {
