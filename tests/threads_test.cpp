@@ -83,7 +83,7 @@ TEST(Threads, Csrgemm) {
 TEST(Threads, CsrgemmOfScatteredRowsAmongNarrowOnes) {
   Random random;
   auto a = random_csr<double>(
-      20'000, 20'000, [] { return 8; }, random);
+      100'000, 100'000, [] { return 8; }, random);
   auto b = a;
   for (int row = 0; row < a.rows; ++row) {
     int* const columns = a.indices.data() + a.starts[row];

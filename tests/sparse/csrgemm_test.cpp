@@ -156,7 +156,7 @@ TEST(CsrgemmOfDoubles, RowsThatNearlyRepeatTheOneBefore) {
 
 TEST(CsrgemmOfDoubles, RepeatingRowsWhoseColumnsAreFarApart) {
   Random random;
-  for (const int columns : {60'000, 1 << 26}) {
+  for (const int columns : {200'000, 1 << 26}) {
     auto b = nearly_regular(5000, 5000, 1, random);
     b.columns = columns;
     for (int entry = 0; entry < std::ssize(b.indices); ++entry) b.indices[entry] += entry % 6 * (columns / 7);

@@ -62,35 +62,44 @@ class HashedSums {
     const auto is_new = table_.begin_row(size);
     sums_.assign(table_.size(), -T{});
     columns_.clear();
+    term_slots_.clear();
     shift_ = 0;
     terms([&](Index column, T value) {
       if (std::ssize(columns_) > size) return;  // Before the table fills up.
       if (is_new(column)) columns_.push_back(static_cast<int>(column));
-      sums_[table_.slot_of(column)] += value;
+      sums_[slot_of(column)] += value;
     });
     std::ranges::sort(columns_);
+    column_slots_.resize(columns_.size());
+    std::ranges::transform(columns_, column_slots_.begin(), [&](int column) { return slot_of(column); });
     return static_cast<int>(columns_.size());
   }
 
-  /// The table stays that of the last row that was gathered.
+  /// The table stays that of the last row that was gathered. The first echo looks up its terms for all the others.
   template <class Terms>
   int gather_shifted(Terms terms, int shift) {
     shift_ += shift;
-    terms([&](Index column, T value) { sums_[table_.slot_of(column - shift_)] += value; });
+    if (term_slots_.empty()) terms([&](Index column, T /*value*/) { term_slots_.push_back(slot_of(column - shift_)); });
+    const int* slot = term_slots_.data();
+    terms([&slot, sums = sums_.data()](Index /*column*/, T value) { sums[*slot++] += value; });
     return static_cast<int>(columns_.size());
   }
 
   template <class Put>
   void hand_over(Put put) {
     for (Index i = 0; i < std::ssize(columns_); ++i) {
-      put(i, columns_[i] + shift_, std::exchange(sums_[table_.slot_of(columns_[i])], -T{}));
+      put(i, columns_[i] + shift_, std::exchange(sums_[column_slots_[i]], -T{}));
     }
   }
 
  private:
+  int slot_of(Index column) const { return static_cast<int>(table_.slot_of(column)); }
+
   ColumnTable table_;
   std::vector<T> sums_;
   std::vector<int> columns_;
+  std::vector<int> column_slots_;
+  std::vector<int> term_slots_;
   int shift_ = 0;
 };
 

@@ -119,7 +119,7 @@ class RowFiller {
  private:
   /// The row's number of terms, if they are far apart and seldom meet. The last row tells how far.
   std::optional<Index> worth_sorting(Index row, Index size) const {
-    constexpr Index least_span = 8192;
+    constexpr Index least_span = 1 << 16;
     constexpr Index least_gap = 32;
     if (span_ < std::max(least_span, least_gap * size)) return {};
     const Index terms = count_terms(problem_.a.pattern, problem_.b.pattern, row);
