@@ -106,7 +106,7 @@ void slender(Contest& contest) {
         Call call = Call::named("rocblas_" + stem);
         const char* option = call.has("trans") ? "trans" : "transA";
         if (!call.has(long_size) || (op == 'T' && !call.has(option)) || (is_band && long_size != "n")) continue;
-        for (const char* size : {"m", "n", "k", "kl", "ku"}) call.set(size, 2);
+        for (const char* size : {"n", "k", "kl", "ku"}) call.set(size, 2);
         call.set("m", is_band ? length : 2).set(long_size, length).set_letter("side", long_size == "m" ? 'R' : 'L');
         call.set_letter(option, op == 'T' && stem[0] == 'z' ? 'C' : op);
         if (call.pack().bytes() > 1000.0 * length) continue;  // The long size is the side of a square.

@@ -64,12 +64,9 @@ void run(const Problem& problem) {
   // A few long columns are cut up, so that every thread has some.
   const Index height = even_piece(rows, grain, 16);
   const Index pieces = ceil_div(rows, height);
-  parallel_ranges(extents.members * pieces * columns, ceil_div(grain, height), [&](Index first, Index last) {
-    for (Index block = first / columns; block * columns < last; ++block) {
-      const Index top = block % pieces * height;
-      run_block(problem, block / pieces, larger(0, first - block * columns), smaller(columns, last - block * columns),
-                top, smaller(rows, top + height));
-    }
+  parallel_parts(extents.members * pieces, columns, ceil_div(grain, height), [&](Index block, Index left, Index right) {
+    const Index top = block % pieces * height;
+    run_block(problem, block / pieces, left, right, top, smaller(rows, top + height));
   });
 }
 

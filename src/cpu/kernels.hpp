@@ -43,16 +43,10 @@ template <kernels::ElementWise Problem>
 void run(const Problem& problem) {
   constexpr Index grain = 1 << 15;
   const Extents extents = problem.extents();
-  parallel_ranges(extents.rows * extents.columns * extents.members, grain, [&](Index begin, Index end) {
-    for (Index line = begin / extents.rows; line * extents.rows < end; ++line) {
-      const Index first = line * extents.rows;
-      const Index column = line % extents.columns;
-      const Index member = line / extents.columns;
-      const Index last = std::min(extents.rows, end - first);
-      for (Index row = std::max<Index>(begin - first, 0); row < last; ++row) {
-        element(problem, kernels::Position{row, column, member});
-      }
-    }
+  parallel_parts(extents.columns * extents.members, extents.rows, grain, [&](Index line, Index begin, Index end) {
+    const Index column = line % extents.columns;
+    const Index member = line / extents.columns;
+    for (Index row = begin; row < end; ++row) element(problem, kernels::Position{row, column, member});
   });
 }
 

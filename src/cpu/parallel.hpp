@@ -83,4 +83,14 @@ void parallel_ranges(Index size, Index grain, Work work) {
   parallel_jobs(team, jobs, [&](Index job) { work(start(job), start(job + 1)); });
 }
 
+/// The same for `count` lines of the given length, end to end. Calls `work(line, begin, end)` for each part of a line.
+template <class Work>
+void parallel_parts(Index count, Index length, Index grain, Work work) {
+  parallel_ranges(count * length, grain, [&](Index first, Index last) {
+    for (Index line = first / length; line * length < last; ++line) {
+      work(line, larger(0, first - line * length), smaller(length, last - line * length));
+    }
+  });
+}
+
 }  // namespace sheaf::cpu

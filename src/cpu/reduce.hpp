@@ -1,6 +1,7 @@
 // Spreads a batch of reductions over threads.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "cpu/parallel.hpp"
@@ -12,6 +13,17 @@ namespace sheaf::cpu {
 inline constexpr Index reduction_chunk = 8192;
 
 inline constexpr Index reduction_grain = 1 << 15;  // Elements that repay waking a thread.
+
+/// A total that is several sums.
+template <class T, Index Size>
+struct SeveralSums {
+  std::array<T, Size> values;
+
+  SeveralSums& operator+=(const SeveralSums& other) {
+    std::ranges::transform(values, other.values, values.begin(), std::plus{});
+    return *this;
+  }
+};
 
 /// Calls `work(first, last)` for ranges of members of length `n`.
 template <class Work>

@@ -199,10 +199,8 @@ void run(const Triangular<T>& problem) {
   const Index width = problem.width();
   const Index units = ceil_div(width, unit);
   const Index cost = problem.order() * (problem.order() + 8) * std::min(width + 4, unit) / 2;
-  parallel_ranges(units * problem.count, ceil_div(grain, cost), [&](Index first, Index last) {
-    for (Index member = first / units; member * units < last; ++member) {
-      apply(problem, member, larger(0, first - member * units) * unit, smaller(width, (last - member * units) * unit));
-    }
+  parallel_parts(problem.count, units, ceil_div(grain, cost), [&](Index member, Index begin, Index end) {
+    apply(problem, member, begin * unit, smaller(width, end * unit));
   });
 }
 

@@ -1,6 +1,5 @@
 // Cuts batched and grouped products into blocks, and spreads those over threads. Blocks share nothing, so there is no
 // barrier but the last.
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <vector>
@@ -50,14 +49,7 @@ class Grid {
 };
 
 template <class T>
-struct ThinSums {
-  std::array<T, thin_side * thin_side> values;
-
-  ThinSums& operator+=(const ThinSums& other) {
-    std::ranges::transform(values, other.values, values.begin(), std::plus{});
-    return *this;
-  }
-};
+using ThinSums = SeveralSums<T, thin_side * thin_side>;
 
 template <class T>
 void multiply_thin(const Gemm<T>& problem, BlockMultiplier<T> multiply) {

@@ -27,12 +27,8 @@ T* contiguous(const Vectors<T>& x, Index member, Index n, Workspace& space) {
 /// Ranges start on multiples of 4.
 template <class Work>
 void parallel_lines(Index length, Index cost, Index count, Work work) {
-  const Index fours = ceil_div(length, 4);
-  parallel_ranges(fours * count, ceil_div(line_grain, 4 * (cost + 8)), [&](Index first, Index last) {
-    for (Index member = first / fours; member * fours < last; ++member) {
-      work(member, 4 * larger(0, first - member * fours), smaller(length, 4 * (last - member * fours)));
-    }
-  });
+  parallel_parts(count, ceil_div(length, 4), ceil_div(line_grain, 4 * (cost + 8)),
+                 [&](Index member, Index begin, Index end) { work(member, 4 * begin, smaller(length, 4 * end)); });
 }
 
 /// The sum of a x, or of conj(a) x, element by element.

@@ -106,14 +106,7 @@ void update_all(T* y, Index inc, Index n, T alpha, const T* sums, T beta) {
 constexpr Index few_sums = 64;
 
 template <class T>
-struct FewSums {
-  std::array<T, few_sums> values;
-
-  FewSums& operator+=(const FewSums& other) {
-    std::ranges::transform(values, other.values, values.begin(), std::plus{});
-    return *this;
-  }
-};
+using FewSums = SeveralSums<T, few_sums>;
 
 /// A short y has too few ranges for the threads, which therefore share x.
 template <class T>
