@@ -1,6 +1,7 @@
 // Runs the column-wise kernels.
 #include <utility>
 
+#include "cpu/conversions.hpp"
 #include "cpu/kernels.hpp"
 
 namespace sheaf::cpu {
@@ -45,18 +46,73 @@ void run_low(const Combine<T>& problem, Index member, Index left, Index right, I
   }
 }
 
+template <class Problem>
+void run_column(const Problem& problem, kernels::Column at, Index top, Index bottom) {
+  column(problem, at, kernels::Rows{top, bottom, 1});
+}
+
+template <class T>
+requires(sizeof(T) == 2) void run_column(const Convert<T, float>& problem, kernels::Column at, Index top,
+                                         Index bottom) {
+  conversions<T>().widen(bottom - top, &problem.from.member(at.member)(top, at.index),
+                         problem.to + (at.member * problem.n + at.index) * problem.m + top);
+}
+
+/// The kernel for float, between conversions of a few rows at a time.
+template <class T>
+requires(sizeof(T) == 2) void run_column(const Finish<T, float>& problem, kernels::Column at, Index top, Index bottom) {
+  constexpr Index height = 512;
+  float c[height];
+  float d[height];
+  Finish<float, float> wide{0, 1, problem.alpha, nullptr, problem.beta, {strided<const float>(c), 0}, {strided(d), 0},
+                            1};
+  for (; top < bottom; top += height) {
+    const Index rows = smaller(height, bottom - top);
+    if (problem.alpha.get() != 0) wide.sums = problem.sums + (at.member * problem.n + at.index) * problem.m + top;
+    if (problem.beta.get() != 0) conversions<T>().widen(rows, &problem.c.member(at.member)(top, at.index), c);
+    run_column(wide, {0, 0}, 0, rows);
+    conversions<T>().narrow(rows, d, &problem.d.member(at.member)(top, at.index));
+  }
+}
+
 /// The same rows of columns `left` to `right`. The problem is a copy, so its fields can stay in registers.
 template <class Problem>
 [[gnu::flatten]] void run_block(const Problem problem, Index member, Index left, Index right, Index top, Index bottom) {
   if (top == 0 && bottom <= few_rows) return run_low(problem, member, left, right, bottom);
-  for (Index j = left; j < right; ++j) column(problem, kernels::Column{j, member}, kernels::Rows{top, bottom, 1});
+  for (Index j = left; j < right; ++j) run_column(problem, {j, member}, top, bottom);
+}
+
+/// A conversion takes columns that lie end to end as one, and then members likewise.
+template <class Problem, class... T>
+Problem join(Problem problem, const Matrices<T>&... operands) {
+  if (((operands.ld != problem.m) || ...)) return problem;
+  problem.m *= std::exchange(problem.n, 1);
+  if (((operands.batch.pointers != nullptr || operands.batch.stride != problem.m) || ...)) return problem;
+  problem.m *= std::exchange(problem.count, 1);
+  return problem;
+}
+
+template <class Problem>
+Problem joined(const Problem& problem) {
+  return problem;
+}
+
+template <class From, class To>
+Convert<From, To> joined(const Convert<From, To>& problem) {
+  return problem.interleaves ? problem : join(problem, problem.from);
+}
+
+template <class T, class Sum>
+Finish<T, Sum> joined(const Finish<T, Sum>& problem) {
+  return join(problem, problem.c, problem.d);
 }
 
 }  // namespace
 
 template <kernels::ColumnWise Problem>
-void run(const Problem& problem) {
+void run(const Problem& given) {
   constexpr Index grain = 1 << 15;
+  const Problem problem = joined(given);
   const Extents extents = problem.extents();
   const Index rows = extents.rows;
   const Index columns = extents.columns;
