@@ -35,7 +35,9 @@ void expect_same_bits_with_any_threads(Compute compute) {
 
 TEST(Threads, Gemm) {
   Random random;
-  for (const Shape shape : {Shape{243, 301, 600}, Shape{2, 3000, 300}, Shape{3000, 3, 300}, Shape{3, 5, 100'000}}) {
+  // 16 threads leave the last shape a block of 10 rows, which takes another method than the others.
+  for (const Shape shape :
+       {Shape{243, 301, 600}, Shape{2, 3000, 300}, Shape{3000, 3, 300}, Shape{3, 5, 100'000}, Shape{1450, 96, 3}}) {
     for (const char op : {'N', 'T'}) {
       const Products<float> products({.op_b = op, .alpha = 0.3F, .beta = 0.7F}, {shape}, random);
       expect_same_bits_with_any_threads([&] { return multiply(products); });

@@ -12,11 +12,11 @@ TYPED_TEST_SUITE(Gemm, Reals, );
 
 /// Between them these reach every kernel of both back ends, with edges in every direction.
 const std::vector<Shape> kinds_of_shape{
-    {1, 1, 1},       {3, 4, 2},      {7, 7, 7},    {13, 16, 11},  {21, 30, 40},  {32, 32, 33},  {35, 9, 35},
-    {8, 64, 8},      {2, 301, 150},  {3, 2, 700},  {24, 200, 90}, {61, 70, 130}, {274, 91, 67}, {700, 3, 50},
-    {150, 270, 531}, {24, 500, 130}, {5, 6, 9001}, {2, 1, 40000}, {3, 70, 9},    {7, 7, 60},    {19, 20, 18},
-    {23, 22, 21},    {15, 47, 33},   {63, 13, 9},  {61, 15, 40},  {101, 11, 10}, {11, 101, 10}, {21, 50, 11},
-    {39, 37, 35},    {47, 49, 33},   {77, 79, 34}, {91, 70, 33},  {141, 125, 67}};
+    {1, 1, 1},       {3, 4, 2},      {7, 7, 7},    {13, 16, 11},  {21, 30, 40},   {32, 32, 33},  {35, 9, 35},
+    {8, 64, 8},      {2, 301, 150},  {3, 2, 700},  {24, 200, 90}, {61, 70, 130},  {274, 91, 67}, {700, 3, 50},
+    {150, 270, 531}, {24, 500, 130}, {5, 6, 9001}, {2, 1, 40000}, {3, 70, 9},     {7, 7, 60},    {19, 20, 18},
+    {23, 22, 21},    {15, 47, 33},   {63, 13, 9},  {61, 15, 40},  {101, 11, 10},  {11, 101, 10}, {21, 50, 11},
+    {39, 37, 35},    {47, 49, 33},   {77, 79, 34}, {91, 70, 33},  {141, 125, 67}, {101, 9, 3}};
 
 template <class T>
 void check_random_shapes(int trials, int most_members, Shape largest) {
@@ -35,6 +35,19 @@ TYPED_TEST(Gemm, MediumShapes) { check_random_shapes<TypeParam>(60, 2, {310, 310
 TYPED_TEST(Gemm, FewRows) { check_random_shapes<TypeParam>(100, 3, {9, 900, 300}); }
 TYPED_TEST(Gemm, FewColumns) { check_random_shapes<TypeParam>(60, 3, {900, 9, 300}); }
 TYPED_TEST(Gemm, DeepShapes) { check_random_shapes<TypeParam>(60, 3, {7, 7, 30000}); }
+
+// The CPU chooses its vectors by the rows that are left over, and takes 768 or 1,536 rows at a time if k is below 5.
+TYPED_TEST(Gemm, EveryHeightWithFewTerms) {
+  Random random;
+  for (const int above : {0, 760, 1530}) {
+    for (int m = above + 1; m <= above + (above == 0 ? 100 : 30); ++m) {
+      for (int k = 1; k <= 5; ++k) {
+        const Products<TypeParam> products(random_layout<TypeParam>(random), std::vector(2, Shape{m, 9, k}), random);
+        ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << m << " rows, " << k << " terms";
+      }
+    }
+  }
+}
 
 TYPED_TEST(Gemm, EveryKindOfShapeWithEveryTranspose) {
   Random random;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "cpu/simd.hpp"
 #include "cpu/workspace.hpp"
@@ -15,6 +16,7 @@
 #include <hwy/foreach_target.h>
 #include "cpu/gemm/dots-inl.hpp"
 #include "cpu/gemm/pack-inl.hpp"
+#include "cpu/gemm/shallow-inl.hpp"
 #include "cpu/gemm/strip-inl.hpp"
 // clang-format on
 
@@ -86,10 +88,13 @@ HWY_INLINE Strip<T> first_strip(const Product<T>& p, Index l, Index depth, Index
           .ldc = p.c.column_step};
 }
 
-/// About how many steps of k the tiles of a product take in all.
+/// About how many steps the tiles of a product move a cursor in all.
 template <class T>
-Index tile_steps(Index m, Index n, Index k) {
-  return ceil_div(m, tile_vectors * full_lanes<T>) * ceil_div(n, m > full_lanes<T> ? tile_columns : 8) * k;
+Index cursor_steps(Index m, Index n, Index k) {
+  const auto per_term = [&](int vectors) {
+    return ceil_div(n * prefetches_per_term(vectors, tile_width(vectors)), tile_width(vectors));
+  };
+  return ceil_div(m, tile_vectors * full_lanes<T>) * (m > full_lanes<T> ? per_term(tile_vectors) : per_term(1)) * k;
 }
 
 template <class T>
@@ -130,7 +135,7 @@ void multiply_blocked(const Product<T>& p, const Method& method, const Footprint
       for (Index left = 0; left < p.n; left += width) {
         const Index columns = std::min(width, p.n - left);
         const Footprints next = news_at(l, top, left + width);
-        lookahead.aim(next, Lookahead::pace_for(next, tile_steps<T>(rows, columns, depth)));
+        lookahead.aim(next, Lookahead::pace_for(next, cursor_steps<T>(rows, columns, depth)));
         Strip<T> strip = first_strip(p, l, depth, left, columns);
         if (packs_b) {
           pack_b(p.b.from(l, left), depth, columns, packed_b);
@@ -163,6 +168,25 @@ void multiply_transposed(const Product<T>& p, const Method& method, const Footpr
   }
 }
 
+/// Takes as many rows at a time as leave their part of A in L1.
+template <class T>
+HWY_NOINLINE void multiply_few_terms(const Product<T>& p) {
+  thread_local Workspace space;
+  constexpr Index height = elements<T>(strip_bytes) / few_terms;
+  Strip<T> strip = first_strip(p, 0, p.k, 0, p.n);
+  for (Index top = 0; top < p.m; top += strip.rows) {
+    strip.rows = p.m - top > height + full_lanes<T> ? height : p.m - top;
+    strip.a.first = &p.a(top, 0);
+    strip.c.first = &p.c(top, 0);
+    if (p.a.row_step != 1) {
+      T* packed = space.reserve<T>(strip.rows * p.k);
+      pack<full_lanes<T>>(p.a.from(top, 0), strip.rows, p.k, std::identity{}, packed);
+      strip.a.first = packed, strip.a_step = strip.rows;
+    }
+    multiply_in_order(strip);
+  }
+}
+
 /// An ordinary store first reads its cache line, so C crosses the memory bus twice. It can be written past the cache if
 /// one strip covers it in order with aligned vectors, and the batch is too large to be found there afterwards.
 template <class T>
@@ -186,8 +210,7 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
   const Batch<const T> b = problem.b.batch.shifted(p.b.data - problem.b.batch[first]);
   const Batch<T> c = problem.c.batch.shifted(p.c.data - problem.c.batch[first]);
   Strip<T> strip = first_strip(p, 0, p.k, 0, p.n);
-  const Index steps = tile_steps<T>(p.m, p.n, p.k);
-  if (steps < few_steps && strip_height<T>(p.m) == p.m) {
+  if (strip_height<T>(p.m) == p.m && ceil_div(p.n, tile_width(ceil_div(p.m, full_lanes<T>))) * p.k < few_steps) {
     strip.rows = p.m, strip.members = block.members, strip.a = a, strip.b = b, strip.c = c;
     strip.bypasses_cache = suits_bypass(problem, p);
     NoLookahead none;
@@ -200,6 +223,7 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
   const Strips<T> strips(p.m);
   // A shallow product goes down a few columns at a time.
   const Index width = p.k <= shallow && p.m > 2 * tile_vectors * full_lanes<T> ? 16 : p.n;
+  const Index steps = cursor_steps<T>(p.m, p.n, p.k);
   const Index pace = first < last ? Lookahead::pace_for(next, steps) : 0;
   for (Index member = first; member <= last; ++member) {
     if (member < last) {
@@ -225,6 +249,13 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
 template <class T>
 void multiply_block(const Gemm<T>& problem, const Block& block) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
+  const Index last = block.members.first + block.members.size - 1;
+  if (k <= few_terms && block.rows.size > tile_vectors * full_lanes<T>) {
+    for (Index member = block.members.first; member <= last; ++member) {
+      multiply_few_terms(product_of(problem, block, member));
+    }
+    return;
+  }
   const bool few_rows = 2 * m <= full_lanes<T>;
   const bool by_dots = few_rows && m <= 4 && op_b == Op::none && n >= 2 * dot_columns && k >= 8 * full_lanes<T> &&
                        m * k <= elements<T>(b_block_bytes);
@@ -236,7 +267,6 @@ void multiply_block(const Gemm<T>& problem, const Block& block) {
       (k + m) * n <= elements<T>(b_block_bytes)) {
     return multiply_directly(problem, block, afterwards);
   }
-  const Index last = block.members.first + block.members.size - 1;
   for (Index member = block.members.first; member <= last; ++member) {
     const Product<T> p = product_of(problem, block, member);
     const Footprints next = member < last ? opening(product_of(problem, block, member + 1).footprints()) : afterwards;

@@ -43,7 +43,7 @@ inline Footprints opening(Footprints all) {
   return all;
 }
 
-/// A place in memory that moves on by `pace` bytes for each step of k that a tile takes.
+/// A place in memory that moves on by `pace` bytes, once or a few times for each term that a tile adds.
 struct Cursor {
   Address address;
   Index pace;

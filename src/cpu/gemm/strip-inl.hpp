@@ -16,6 +16,7 @@
 #include <type_traits>
 
 #include "cpu/gemm/block.hpp"
+#include "cpu/gemm/column-inl.hpp"
 #include "cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,6 +25,19 @@ namespace sheaf::cpu::HWY_NAMESPACE {
 /// A tile's sums, one column of A and one element of B fill the register file: 12 + 3 + 1 of 16, or 24 + 3 + 1 of 32.
 inline constexpr int tile_vectors = 3;
 inline constexpr int tile_columns = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON ? 8 : 4;
+
+/// A strip of one vector is never packed, and takes 8 columns at a time, to have enough sums in flight.
+constexpr int tile_width(Index vectors) { return vectors == 1 ? 8 : tile_columns; }
+
+/// A narrow tile consumes more than a line for each term, and a wide one lasts long enough for memory to deliver three.
+constexpr int prefetches_per_term(Index vectors, int columns) {
+  if (vectors == 1) return 1;
+  if (columns <= 2) return 2;
+  return columns > 4 ? 3 : 1;
+}
+
+/// Some processors run 512 bits as two halves, so a last vector that would be half overlap is better half as wide.
+inline constexpr bool halves_last_vector = HWY_TARGET == HWY_AVX3;
 
 /// A few rows of C = alpha A B + beta C, in each of some members.
 template <class T>
@@ -45,94 +59,72 @@ struct Strip {
   bool bypasses_cache = false;  ///< Only without a lookahead. C's vectors must be aligned, and must not overlap.
 };
 
-template <class T, int Width, int Vectors, int Columns>
+template <class Column, int Columns, class T>
 HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, const T* b, T* c, auto& cursor) {
-  const hn::CappedTag<T, Width> d;
-  using Vector = hn::Vec<decltype(d)>;
-  const Index last = Vectors == 1 ? 0 : strip.rows - Width;
+  constexpr int vectors = Column::vectors;
+  constexpr int height = (vectors - 1) * Column::width + Column::last_width;
+  const Index last = vectors == 1 ? 0 : strip.rows - Column::last_width;
   const Index ldc = strip.ldc;
   const Index a_step = strip.a_step;
   const Index b_step = strip.b_step;
   const Index b_column = strip.b_column_step;
 
-  Vector sums[Columns][Vectors];
+  Column sums[Columns];
 #pragma GCC unroll 8
-  for (int j = 0; j < Columns; ++j) {
-#pragma GCC unroll 3
-    for (int v = 0; v < Vectors; ++v) sums[j][v] = hn::Zero(d);
-  }
+  for (int j = 0; j < Columns; ++j) sums[j] = Column::zero();
 
   // The columns of a large C are too far apart for the hardware to foresee, and a deep tile has time to wait for them.
-  if (Vectors == tile_vectors && strip.depth >= 96) {
+  if (vectors == tile_vectors && strip.depth >= 96) {
 #pragma GCC unroll 8
     for (int j = 0; j < Columns; ++j) {
-      for (int i = 0; i < Vectors * Width; i += 64 / static_cast<int>(sizeof(T)))
-        __builtin_prefetch(c + j * ldc + i, 1);
+      for (int i = 0; i < height; i += 64 / static_cast<int>(sizeof(T))) __builtin_prefetch(c + j * ldc + i, 1);
       __builtin_prefetch(c + j * ldc + strip.rows - 1, 1);
     }
   }
 
   for (Index left = strip.depth; left > 0; --left, a += a_step, b += b_step) {
-    cursor.step();
-    if (Columns <= 2 && Vectors > 1) cursor.step();  // Such a tile consumes more than a line in a step.
-    Vector column[Vectors];
-#pragma GCC unroll 3
-    for (int v = 0; v < Vectors; ++v) column[v] = hn::LoadU(d, a + (v + 1 < Vectors ? v * Width : last));
+    for (int i = 0; i < prefetches_per_term(vectors, Columns); ++i) cursor.step();
+    const Column column = Column::load(a, last);
 #pragma GCC unroll 8
-    for (int j = 0; j < Columns; ++j) {
-      const Vector factor = hn::Set(d, b[j * b_column]);
-#pragma GCC unroll 3
-      for (int v = 0; v < Vectors; ++v) sums[j][v] = hn::MulAdd(column[v], factor, sums[j][v]);
-    }
+    for (int j = 0; j < Columns; ++j) sums[j].add(column, hn::Set(Column::d, b[j * b_column]));
   }
 
   if (!is_plain) {
-    const Vector alpha = hn::Set(d, strip.alpha);
-    const Vector beta = hn::Set(d, strip.beta);
-#pragma GCC unroll 24
-    for (int i = 0; i < Columns * Vectors; ++i)
-      sums[i / Vectors][i % Vectors] = hn::Mul(alpha, sums[i / Vectors][i % Vectors]);
-    // All is read before any is written, because the last two vectors may overlap.
+#pragma GCC unroll 8
+    for (int j = 0; j < Columns; ++j) sums[j].scale(hn::Set(Column::d, strip.alpha));
+    // A column is read whole before it is written, because its last two vectors may overlap.
     if (strip.beta != 0) {
 #pragma GCC unroll 8
-      for (int j = 0; j < Columns; ++j) {
-#pragma GCC unroll 3
-        for (int v = 0; v < Vectors; ++v) {
-          sums[j][v] = hn::MulAdd(beta, hn::LoadU(d, c + j * ldc + (v + 1 < Vectors ? v * Width : last)), sums[j][v]);
-        }
-      }
+      for (int j = 0; j < Columns; ++j) sums[j].add(Column::load(c + j * ldc, last), hn::Set(Column::d, strip.beta));
     }
   }
-  if constexpr (std::is_same_v<decltype(cursor), NoLookahead::Still&> && Width * sizeof(T) >= 16) {
+  if constexpr (std::is_same_v<decltype(cursor), NoLookahead::Still&> && Column::last_width == Column::width &&
+                Column::width * sizeof(T) >= 16) {
     if (strip.bypasses_cache) {
-#pragma GCC unroll 24
-      for (int i = 0; i < Columns * Vectors; ++i) hn::Stream(sums[i / Vectors][i % Vectors], d, c + i * Width);
+#pragma GCC unroll 8
+      for (int j = 0; j < Columns; ++j) sums[j].stream(c + j * height);
       return;
     }
   }
 #pragma GCC unroll 8
-  for (int j = 0; j < Columns; ++j, c += ldc) {
-#pragma GCC unroll 3
-    for (int v = 0; v < Vectors; ++v) hn::StoreU(sums[j][v], d, c + (v + 1 < Vectors ? v * Width : last));
-  }
+  for (int j = 0; j < Columns; ++j, c += ldc) sums[j].store(c, last);
 }
 
 /// The last columns of a strip, of which there are at most `Columns`.
-template <class T, int Width, int Vectors, int Columns>
+template <class Column, int Columns, class T>
 HWY_INLINE void multiply_last_tile(const Strip<T>& strip, bool is_plain, Index columns, const T* a, const T* b, T* c,
                                    auto& cursor) {
   if constexpr (Columns > 0) {
-    if (columns == Columns) return multiply_tile<T, Width, Vectors, Columns>(strip, is_plain, a, b, c, cursor);
-    multiply_last_tile<T, Width, Vectors, Columns - 1>(strip, is_plain, columns, a, b, c, cursor);
+    if (columns == Columns) return multiply_tile<Column, Columns>(strip, is_plain, a, b, c, cursor);
+    multiply_last_tile<Column, Columns - 1>(strip, is_plain, columns, a, b, c, cursor);
   }
 }
 
-/// A strip of one vector is never packed, and takes 8 columns at a time, to have enough sums in flight.
-template <class T, int Width, int Vectors, class Look>
+template <class Column, class T, class Look>
 HWY_NOINLINE void multiply_strip(const Strip<T>& given, Look& lookahead) {
   // No store can alias a copy, so the tiles share what they derive from it. One vector has too few tiles to gain.
-  const std::conditional_t<Vectors == 1, const Strip<T>&, Strip<T>> strip = given;
-  constexpr int width = Vectors == 1 ? 8 : tile_columns;
+  const std::conditional_t<Column::vectors == 1, const Strip<T>&, Strip<T>> strip = given;
+  constexpr int width = tile_width(Column::vectors);
   const bool is_plain = strip.alpha == 1 && strip.beta == 0;
   auto cursor = lookahead.cursor;
   for (Index member = strip.members.first; member < strip.members.first + strip.members.size; ++member) {
@@ -141,10 +133,10 @@ HWY_NOINLINE void multiply_strip(const Strip<T>& given, Look& lookahead) {
     T* c = strip.c[member];
     Index left = strip.columns;
     for (; left >= width; left -= width, b += width / tile_columns * strip.b_panel_step, c += width * strip.ldc) {
-      multiply_tile<T, Width, Vectors, width>(strip, is_plain, a, b, c, cursor);
+      multiply_tile<Column, width>(strip, is_plain, a, b, c, cursor);
       cursor = lookahead.steered(cursor);
     }
-    if (left > 0) multiply_last_tile<T, Width, Vectors, width - 1>(strip, is_plain, left, a, b, c, cursor);
+    if (left > 0) multiply_last_tile<Column, width - 1>(strip, is_plain, left, a, b, c, cursor);
   }
   lookahead.cursor = lookahead.steered(cursor);
 }
@@ -159,9 +151,13 @@ StripKernel<T, Look> strip_kernel(Index rows) {
     if (rows < Width) return strip_kernel<T, Look, Width / 2>(rows);
   }
   if constexpr (Width == full_lanes<T>) {
-    if (rows > 2 * Width) return multiply_strip<T, Width, 3, Look>;
+    constexpr int least = halves_last_vector ? Width / 2 : Width;
+    if (rows > 2 * Width + least) return multiply_strip<TileColumn<T, Width, 3>>;
+    if (rows > 2 * Width) return multiply_strip<TileColumn<T, Width, 3, least>>;
+    if (rows > Width && rows <= Width + least) return multiply_strip<TileColumn<T, Width, 2, least>>;
   }
-  return rows > Width ? multiply_strip<T, Width, 2, Look> : multiply_strip<T, Width, 1, Look>;
+  if (rows > Width) return multiply_strip<TileColumn<T, Width, 2>>;
+  return multiply_strip<TileColumn<T, Width, 1>>;
 }
 
 /// The height of the next strip when `left` rows remain. Four vectors become two and two, so that the last strip has

@@ -1,0 +1,47 @@
+// A product whose k is so short that its time is that of writing C. That is fastest in the order of memory, a whole
+// column at a time, and A is small enough to be read from L1 for each.
+#if defined(SHEAF_CPU_GEMM_SHALLOW_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SHEAF_CPU_GEMM_SHALLOW_INL
+#undef SHEAF_CPU_GEMM_SHALLOW_INL
+#else
+#define SHEAF_CPU_GEMM_SHALLOW_INL
+#endif
+
+#include "cpu/gemm/strip-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sheaf::cpu::HWY_NAMESPACE {
+
+inline constexpr int few_terms = 4;
+
+/// Gives the bits that multiply_strip would. The strip has one member, an unpacked B, a depth of at most few_terms, and
+/// any number of rows beyond one vector.
+template <class T, int Depth = few_terms>
+HWY_INLINE void multiply_in_order(const Strip<T>& given) {
+  if constexpr (Depth > 1) {
+    if (given.depth < Depth) return multiply_in_order<T, Depth - 1>(given);
+  }
+  constexpr int lanes = full_lanes<T>;
+  const Index upper_rows = (given.rows - lanes - 1) / lanes * lanes;
+  const bool is_plain = given.alpha == 1 && given.beta == 0;
+  // No store can alias these copies, so the tiles are unrolled, and keep B's column in registers.
+  Strip<T> strip = given;
+  strip.rows -= upper_rows, strip.depth = Depth, strip.b_step = 1;
+  T b[Depth];
+  NoLookahead::Still still;
+  for (Index j = 0; j < strip.columns; ++j) {
+    for (int l = 0; l < Depth; ++l) b[l] = strip.b.first[l * given.b_step + j * strip.b_column_step];
+    const T* a = strip.a.first;
+    T* c = strip.c.first + j * strip.ldc;
+#pragma GCC unroll 2
+    for (Index i = 0; i < upper_rows; i += lanes) {
+      multiply_tile<TileColumn<T, lanes, 1>, 1>(strip, is_plain, a + i, b, c + i, still);
+    }
+    multiply_tile<TileColumn<T, lanes, 2>, 1>(strip, is_plain, a + upper_rows, b, c + upper_rows, still);
+  }
+}
+
+}  // namespace sheaf::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
