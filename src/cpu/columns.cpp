@@ -110,10 +110,10 @@ Finish<T, Sum> joined(const Finish<T, Sum>& problem) {
 }  // namespace
 
 template <kernels::ColumnWise Problem>
-void run(const Problem& given) {
+void run(const Problem& problem) {
   constexpr Index grain = 1 << 15;
-  const Problem problem = joined(given);
-  const Extents extents = problem.extents();
+  const Problem whole = joined(problem);
+  const Extents extents = whole.extents();
   const Index rows = extents.rows;
   const Index columns = extents.columns;
   if (rows == 0 || columns == 0) return;
@@ -122,7 +122,7 @@ void run(const Problem& given) {
   const Index pieces = ceil_div(rows, height);
   parallel_parts(extents.members * pieces, columns, ceil_div(grain, height), [&](Index block, Index left, Index right) {
     const Index top = block % pieces * height;
-    run_block(problem, block / pieces, left, right, top, smaller(rows, top + height));
+    run_block(whole, block / pieces, left, right, top, smaller(rows, top + height));
   });
 }
 
