@@ -15,8 +15,8 @@
 #define HWY_TARGET_INCLUDE "cpu/gemm/block.cpp"
 #include <hwy/foreach_target.h>
 #include "cpu/gemm/dots-inl.hpp"
+#include "cpu/gemm/few_terms-inl.hpp"
 #include "cpu/gemm/pack-inl.hpp"
-#include "cpu/gemm/shallow-inl.hpp"
 #include "cpu/gemm/strip-inl.hpp"
 // clang-format on
 

@@ -57,6 +57,9 @@ struct Strip {
   Batch<T> c;
   Index ldc;
   bool bypasses_cache = false;  ///< Only without a lookahead. C's vectors must be aligned, and must not overlap.
+
+  /// Whether the sums are C as they are.
+  bool is_plain() const { return alpha == 1 && beta == 0; }
 };
 
 template <class Column, int Columns, class T>
@@ -125,7 +128,7 @@ HWY_NOINLINE void multiply_strip(const Strip<T>& given, Look& lookahead) {
   // No store can alias a copy, so the tiles share what they derive from it. One vector has too few tiles to gain.
   const std::conditional_t<Column::vectors == 1, const Strip<T>&, Strip<T>> strip = given;
   constexpr int width = tile_width(Column::vectors);
-  const bool is_plain = strip.alpha == 1 && strip.beta == 0;
+  const bool is_plain = strip.is_plain();
   auto cursor = lookahead.cursor;
   for (Index member = strip.members.first; member < strip.members.first + strip.members.size; ++member) {
     const T* a = strip.a[member];

@@ -1,10 +1,10 @@
 // A product whose k is so short that its time is that of writing C. That is fastest in the order of memory, a whole
 // column at a time, and A is small enough to be read from L1 for each.
-#if defined(SHEAF_CPU_GEMM_SHALLOW_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef SHEAF_CPU_GEMM_SHALLOW_INL
-#undef SHEAF_CPU_GEMM_SHALLOW_INL
+#if defined(SHEAF_CPU_GEMM_FEW_TERMS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SHEAF_CPU_GEMM_FEW_TERMS_INL
+#undef SHEAF_CPU_GEMM_FEW_TERMS_INL
 #else
-#define SHEAF_CPU_GEMM_SHALLOW_INL
+#define SHEAF_CPU_GEMM_FEW_TERMS_INL
 #endif
 
 #include "cpu/gemm/strip-inl.hpp"
@@ -23,7 +23,7 @@ HWY_INLINE void multiply_in_order(const Strip<T>& given) {
   }
   constexpr int lanes = full_lanes<T>;
   const Index upper_rows = (given.rows - lanes - 1) / lanes * lanes;
-  const bool is_plain = given.alpha == 1 && given.beta == 0;
+  const bool is_plain = given.is_plain();
   // No store can alias these copies, so the tiles are unrolled, and keep B's column in registers.
   Strip<T> strip = given;
   strip.rows -= upper_rows, strip.depth = Depth, strip.b_step = 1;
