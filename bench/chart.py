@@ -8,7 +8,13 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-NAMES = {"legendre": "Legendre transform", "gemm": "Batched GEMM", "asum": "Batched asum", "spgemm": "Sparse product"}
+NAMES = {
+    "legendre": "Legendre transform",
+    "gemm": "Batched GEMM",
+    "thin": "Thin shapes",
+    "asum": "Batched asum",
+    "spgemm": "Sparse product",
+}
 LEFT, TOP, OCTAVE, ROW = 150, 44, 88, 40
 INK, FAINT, DOT = "#24292f", "#d0d7de", "#0969da"
 

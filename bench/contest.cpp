@@ -62,7 +62,7 @@ Contest::Contest(const std::string& only, const std::string& csv) : only_(only) 
 void Contest::begin(const std::string& workload) {
   workload_ = workload;
   ratios_.clear();
-  std::printf("\n%-40s %9s %9s %9s %7s  %-18s %9s %6s\n", workload.c_str(), "first ms", "warm ms", "GFLOP/s", "GB/s",
+  std::printf("\n%-40s %9s %9s %9s %7s  %-24s %9s %6s\n", workload.c_str(), "first ms", "warm ms", "GFLOP/s", "GB/s",
               "best peer", "its ms", "ratio");
 }
 
@@ -83,7 +83,7 @@ void Contest::run(const Case& each) {
   if (!each.peers.empty()) {
     const auto best = std::min_element(times.begin() + 1, times.end());
     const Contestant& peer = contestants[best - times.begin()];
-    std::printf("  %-18s %9.4f %6.2f%s", peer.name.c_str(), *best * 1e3, *best / times[0],
+    std::printf("  %-24s %9.4f %6.2f%s", peer.name.c_str(), *best * 1e3, *best / times[0],
                 each.counts ? "" : " (not in the mean)");
     if (peer.workspace() > 0) std::printf(" (its buffers: %.0f MB)", static_cast<double>(peer.workspace()) * 1e-6);
     if (each.counts) ratios_.push_back(*best / times[0]);

@@ -23,12 +23,10 @@ Contestants ragged(const Ragged<T>& x) {
   for (const Product& p : x.groups) {
     if (kernels.emplace_back(generate<T>(p, x.transposes_b, LIBXSMM_GEMM_PREFETCH_NONE)) == nullptr) return {};
   }
-  return {{"LIBXSMM", [&x, kernels] {
-             parallel_loop(std::ssize(kernels), [&](Index i) {
-               const Product& p = x.groups[i];
-               kernels[i](x.a + p.a, x.b + p.b, x.c + p.c);
-             });
-           }}};
+  return parallel_loops("LIBXSMM", std::ssize(kernels), Calls::uneven, [&x, kernels](Index i) {
+    const Product& p = x.groups[i];
+    kernels[i](x.a + p.a, x.b + p.b, x.c + p.c);
+  });
 }
 
 template <class T>
@@ -54,13 +52,13 @@ Contestants uniform(const Uniform<T>& x) {
   for (const int prefetch : {LIBXSMM_GEMM_PREFETCH_NONE, LIBXSMM_GEMM_PREFETCH_AL2BL2_VIA_C}) {
     const auto kernel = generate<T>(x.member(0), false, prefetch);
     if (kernel == nullptr) continue;
-    entered.push_back({prefetch == LIBXSMM_GEMM_PREFETCH_NONE ? "LIBXSMM" : "LIBXSMM prefetch", [=] {
-                         parallel_loop(x.count, [&](Index i) {
-                           const Product p = x.member(i);
-                           const Product next = x.member(i + 1);
-                           kernel(x.a + p.a, x.b + p.b, x.c + p.c, x.a + next.a, x.b + next.b, x.c + next.c);
-                         });
-                       }});
+    const auto multiply = [=](Index i) {
+      const Product p = x.member(i);
+      const Product next = x.member(i + 1);
+      kernel(x.a + p.a, x.b + p.b, x.c + p.c, x.a + next.a, x.b + next.b, x.c + next.c);
+    };
+    const char* name = prefetch == LIBXSMM_GEMM_PREFETCH_NONE ? "LIBXSMM" : "LIBXSMM prefetch";
+    std::ranges::move(parallel_loops(name, x.count, Calls::alike, multiply), std::back_inserter(entered));
   }
   return entered;
 }

@@ -9,12 +9,26 @@
 
 namespace sheaf::bench {
 
-/// Calls `call(i)` for each i below `count`. Groups come longest first, which suits the dynamic schedule.
+/// Uneven calls come longest first.
+enum class Calls { alike, uneven };
+
+/// OpenMP loops of `call(i)` for each i below `count`, each after `prepare()`. A dynamic schedule balances the load,
+/// and a static one leaves the operands in the cache of the core that needs them next.
 template <class Call>
-void parallel_loop(Index count, Call call) {
-  const Index piece = std::max<Index>(1, count / (Index{256} * omp_get_max_threads()));
+Contestants parallel_loops(
+    const std::string& name, Index count, Calls calls, Call call, void (*prepare)() = [] {}) {
+  const Index threads = omp_get_max_threads();
+  const auto dynamically = [=, piece = std::max<Index>(1, count / (256 * threads))] {
+    prepare();
 #pragma omp parallel for schedule(dynamic, piece)
-  for (Index i = 0; i < count; ++i) call(i);
+    for (Index i = 0; i < count; ++i) call(i);
+  };
+  const auto statically = [=, piece = calls == Calls::alike ? (count + threads - 1) / threads : 1] {
+    prepare();
+#pragma omp parallel for schedule(static, piece)
+    for (Index i = 0; i < count; ++i) call(i);
+  };
+  return {{name + " dynamic", dynamically}, {name + " static", statically}};
 }
 
 }  // namespace sheaf::bench

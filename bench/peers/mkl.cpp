@@ -13,11 +13,13 @@ namespace {
 
 /// MKL sees for itself that it is inside a parallel region.
 template <class Call>
-Contestants loops(Index count, Call call) {
+Contestants loops(Index count, Calls calls, Call call) {
+  Contestants entered = parallel_loops("MKL", count, calls, call);
   const auto threaded = [=] {
     for (Index i = 0; i < count; ++i) call(i);
   };
-  return {{"MKL OpenMP", [=] { parallel_loop(count, call); }}, {"MKL threaded", threaded}};
+  entered.push_back({"MKL threaded", threaded});
+  return entered;
 }
 
 template <class T>
@@ -50,8 +52,8 @@ Contestant grouped(const Ragged<T>& x) {
 
 template <class T>
 Contestants ragged(const Ragged<T>& x) {
-  Contestants entered =
-      loops(std::ssize(x.groups), [&x](Index i) { multiply(x.groups[i], x.transposes_b, x.a, x.b, x.c); });
+  Contestants entered = loops(std::ssize(x.groups), Calls::uneven,
+                              [&x](Index i) { multiply(x.groups[i], x.transposes_b, x.a, x.b, x.c); });
   entered.push_back(grouped(x));
   return entered;
 }
@@ -70,7 +72,7 @@ Contestant strided(const Uniform<T>& x) {
 }
 
 template <class T>
-Contestant generated(const Uniform<T>& x) {
+Contestants generated(const Uniform<T>& x) {
   void* made = nullptr;
   if (pick<T>(mkl_jit_create_sgemm, mkl_jit_create_dgemm)(&made, MKL_COL_MAJOR, MKL_NOTRANS, MKL_NOTRANS, x.m, x.n, x.k,
                                                           1, x.m, x.k, 0, x.m) == MKL_JIT_ERROR) {
@@ -78,23 +80,22 @@ Contestant generated(const Uniform<T>& x) {
   }
   const std::shared_ptr<void> code(made, mkl_jit_destroy);
   const auto kernel = pick<T>(mkl_jit_get_sgemm_ptr, mkl_jit_get_dgemm_ptr)(made);
-  return {"MKL JIT", [=] {
-            parallel_loop(x.count, [&](Index i) {
-              const Product p = x.member(i);
-              kernel(code.get(), const_cast<T*>(x.a + p.a), const_cast<T*>(x.b + p.b), x.c + p.c);
-            });
-          }};
+  return parallel_loops("MKL JIT", x.count, Calls::alike, [=](Index i) {
+    const Product p = x.member(i);
+    kernel(code.get(), const_cast<T*>(x.a + p.a), const_cast<T*>(x.b + p.b), x.c + p.c);
+  });
 }
 
 template <class T>
 Contestants uniform(const Uniform<T>& x) {
-  Contestants entered = loops(x.count, [x](Index i) { multiply(x.member(i), false, x.a, x.b, x.c); });
-  entered.insert(entered.end(), {strided(x), generated(x)});
+  Contestants entered = loops(x.count, Calls::alike, [x](Index i) { multiply(x.member(i), false, x.a, x.b, x.c); });
+  entered.push_back(strided(x));
+  std::ranges::move(generated(x), std::back_inserter(entered));
   return entered;
 }
 
 Contestants sums(const Sums& x) {
-  return loops(x.count, [x, step = 1](Index i) { x.results[i] = SASUM(&x.n, x.x + i * x.n, &step); });
+  return loops(x.count, Calls::alike, [x, step = 1](Index i) { x.results[i] = SASUM(&x.n, x.x + i * x.n, &step); });
 }
 
 const Peer<Ragged<float>> ragged_float("cpu", ragged);

@@ -7,21 +7,20 @@
 namespace sheaf::bench {
 namespace {
 
+/// The OpenMP build of OpenBLAS sees for itself that it is inside a parallel region.
+void use_threads(int threads) {
+  if (openblas_get_parallel() == OPENBLAS_THREAD) openblas_set_num_threads(threads);
+}
+
 template <class Call>
-Contestants loops(Index count, Call call) {
-  // The OpenMP build of OpenBLAS sees for itself that it is inside a parallel region.
-  const auto use_threads = [](int threads) {
-    if (openblas_get_parallel() == OPENBLAS_THREAD) openblas_set_num_threads(threads);
-  };
-  const auto outer = [=] {
-    use_threads(1);
-    parallel_loop(count, call);
-  };
-  const auto inner = [=] {
+Contestants loops(Index count, Calls calls, Call call) {
+  Contestants entered = parallel_loops("OpenBLAS", count, calls, call, [] { use_threads(1); });
+  const auto threaded = [=] {
     use_threads(omp_get_max_threads());
     for (Index i = 0; i < count; ++i) call(i);
   };
-  return {{"OpenBLAS OpenMP", outer}, {"OpenBLAS threaded", inner}};
+  entered.push_back({"OpenBLAS threaded", threaded});
+  return entered;
 }
 
 template <class T>
@@ -32,16 +31,17 @@ void multiply(const Product& p, bool transposes_b, const T* a, const T* b, T* c)
 
 template <class T>
 Contestants ragged(const Ragged<T>& x) {
-  return loops(std::ssize(x.groups), [&x](Index i) { multiply(x.groups[i], x.transposes_b, x.a, x.b, x.c); });
+  return loops(std::ssize(x.groups), Calls::uneven,
+               [&x](Index i) { multiply(x.groups[i], x.transposes_b, x.a, x.b, x.c); });
 }
 
 template <class T>
 Contestants uniform(const Uniform<T>& x) {
-  return loops(x.count, [x](Index i) { multiply(x.member(i), false, x.a, x.b, x.c); });
+  return loops(x.count, Calls::alike, [x](Index i) { multiply(x.member(i), false, x.a, x.b, x.c); });
 }
 
 Contestants sums(const Sums& x) {
-  return loops(x.count, [x](Index i) { x.results[i] = cblas_sasum(x.n, x.x + i * x.n, 1); });
+  return loops(x.count, Calls::alike, [x](Index i) { x.results[i] = cblas_sasum(x.n, x.x + i * x.n, 1); });
 }
 
 const Peer<Ragged<float>> ragged_float("cpu", ragged);

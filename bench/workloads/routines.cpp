@@ -46,7 +46,7 @@ void enter(Contest& contest, const std::string& name, Call call, bool may_use_th
     ok(operands.run(handle.get()));
     finish();
   };
-  const bool is_single = size_of(call.routine().types[1]) == 4;
+  const bool is_single = size_of(call.routine().types[1]) <= 4;
   std::vector<Value> expected;
   contest.run({.name = name,
                .flops = call.flops(),
