@@ -25,6 +25,11 @@ void expect_same_bits_with_any_threads(Compute compute) {
     EXPECT_EQ(sheaf_threads(), threads);
     EXPECT_TRUE(is_same(compute())) << threads << " threads";
   }
+  // Work is then shared among 16 threads, of which OpenMP starts one.
+  const int levels = omp_get_max_active_levels();
+  omp_set_max_active_levels(0);
+  EXPECT_TRUE(is_same(compute())) << "with one thread doing the others' jobs";
+  omp_set_max_active_levels(levels);
   omp_set_num_threads(original);
 
   int failures = 0;

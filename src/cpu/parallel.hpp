@@ -5,15 +5,35 @@
 #include <atomic>
 #include <exception>
 #include <functional>
+#include <vector>
 
 #include "core/base.hpp"
 #include "cpu/backend.hpp"
+#include "cpu/hand.hpp"
 
 namespace sheaf::cpu {
 
 /// How many threads are worth waking for `work`, if each should have at least `grain` of it.
 inline int team_for(double work, double grain) {
   return work < 2 * grain ? 1 : static_cast<int>(std::min<double>(threads(), work / grain));
+}
+
+/// Calls `work(share)` for shares 0 to `team` - 1. A thread gets the same share in every call, so that data which a
+/// program uses again stays in that thread's cache and memory node. An exception is passed on once all have ended.
+template <class Work>
+void parallel_shares(int team, Work work) {
+  if (team <= 1) return work(0);
+  std::exception_ptr failure;
+#pragma omp parallel for num_threads(team) schedule(static, 1) firstprivate(work)
+  for (int share = 0; share < team; ++share) {
+    try {
+      work(share);
+    } catch (...) {
+#pragma omp critical(sheaf_failure)
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 /// Runs jobs 0 to `jobs` - 1, each on the first thread that is free. A thread that gets any calls `hire()` once, and
@@ -26,19 +46,12 @@ void parallel_workers(int team, Index jobs, Hire hire) {
     return;
   }
   std::atomic<Index> next = 0;
-  std::exception_ptr failure;
-#pragma omp parallel num_threads(team)
-  try {
+  parallel_shares(team, [&](int /*share*/) {
     if (Index job = next++; job < jobs) {
       auto work = hire();
       for (; job < jobs; job = next++) work(job);
     }
-  } catch (...) {
-    next = jobs;
-#pragma omp critical(sheaf_failure)
-    failure = std::current_exception();
-  }
-  if (failure) std::rethrow_exception(failure);
+  });
 }
 
 template <class Work>
@@ -46,41 +59,53 @@ void parallel_jobs(int team, Index jobs, Work work) {
   parallel_workers(team, jobs, [&] { return std::ref(work); });
 }
 
-/// Calls `work(job, next)`, where `next` is the job that the same thread will have afterwards, or else at least `jobs`.
-/// The last jobs are not promised ahead, so that they still go to the first thread that is free.
-template <class Work>
-void parallel_jobs_with_next(int team, Index jobs, Work work) {
-  std::atomic<Index> taken = 0;
-  parallel_jobs(team, std::min<Index>(team, jobs), [&](Index /*thread*/) {
-    for (Index job = taken++; job < jobs;) {
-      const bool promises = jobs - job > 4 * (team - 1) && job >= team - 1;
-      const Index next = promises ? taken++ : jobs;
-      work(job, next);
-      job = promises ? next : taken++;
-    }
-  });
+/// Whether threads that have finished take jobs from the others.
+enum class Help { none, mutual };
+
+/// Looking for jobs passes cache lines between cores, which takes microseconds on a server.
+inline Help help_for(double work, double grain, int team) {
+  return team > 1 && work >= 16 * grain * team ? Help::mutual : Help::none;
 }
 
-/// Calls `work(share)` for shares 0 to `team` - 1. A thread gets the same share in every call, so that data which a
-/// program uses again and again stays in that thread's cache. `work` must not throw.
-template <class Work>
-void parallel_shares(int team, Work work) {
-  if (team <= 1) return work(0);
-#pragma omp parallel for num_threads(team) schedule(static, 1)
-  for (int share = 0; share < team; ++share) work(share);
+/// Share s is the jobs from `start(s)` to `start(s + 1)`. Calls `work(job, has_next)`, where `has_next` says that the
+/// thread is likely to go on with `job` + 1.
+template <class Start, class Work>
+void parallel_hands(int team, Help help, Start start, Work work) {
+  if (help == Help::none) {
+    return parallel_shares(team, [=](int share) {
+      for (Index job = start(share), end = start(share + 1); job < end; ++job) work(job, job + 1 < end);
+    });
+  }
+  std::vector<Hand> all(team);
+  for (int share = 0; share < team; ++share) all[share].deal(start(share), start(share + 1));
+  parallel_shares(team, [=, hands = all.data()](int share) {
+    while (const auto job = hands[share].take_first()) work(*job, *job + 1 < hands[share].end());
+    // A few helpers for each hand are enough, and some are far off, where cores may be of another kind.
+    for (int distance = 1; distance < team; distance *= 2) {
+      while (const auto job = hands[(share + distance) % team].take_last()) work(*job, false);
+    }
+  });
 }
 
 /// A few jobs for each thread even out cores of unequal speed, and keep each job's data contiguous.
 inline constexpr Index jobs_per_thread = 4;
 
-/// Calls `work(begin, end)` for ranges that cover 0 to `size`, with a thread for every `grain` at most.
+/// Calls `work(begin, end)` for ranges that cover 0 to `size`.
+template <class Work>
+void parallel_ranges(Index size, int team, Help help, Work work) {
+  if (team == 1) return work(0, size);
+  const Index jobs = std::min(size, help == Help::none ? team : team * jobs_per_thread);
+  const auto start = [=](Index job) { return job * (size / jobs) + std::min(job, size % jobs); };
+  parallel_hands(
+      team, help, [=](int share) { return share * jobs / team; },
+      [=](Index job, bool /*has_next*/) { work(start(job), start(job + 1)); });
+}
+
+/// The same, with a thread for every `grain` at most.
 template <class Work>
 void parallel_ranges(Index size, Index grain, Work work) {
   const int team = team_for(static_cast<double>(size), static_cast<double>(grain));
-  if (team == 1) return work(0, size);
-  const Index jobs = std::min(size, team * jobs_per_thread);
-  const auto start = [&](Index job) { return job * (size / jobs) + std::min(job, size % jobs); };
-  parallel_jobs(team, jobs, [&](Index job) { work(start(job), start(job + 1)); });
+  parallel_ranges(size, team, help_for(static_cast<double>(size), static_cast<double>(grain), team), work);
 }
 
 /// The same for `count` lines of the given length, end to end. Calls `work(line, begin, end)` for each part of a line.

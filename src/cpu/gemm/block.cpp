@@ -26,7 +26,7 @@ namespace {
 
 // A strip of A stays in L1 while a block of B streams past it from L2.
 constexpr Index strip_bytes = 24 << 10;
-constexpr Index deep_strips_bytes = 128 << 10;
+constexpr Index deep_strips_bytes = 256 << 10;
 constexpr Index b_block_bytes = 192 << 10;
 constexpr Index a_block_bytes = 2 << 20;  // Packed A waits in L3.
 constexpr Index small_bytes = 32 << 10;   // An operand of this size is as good as packed.
@@ -60,7 +60,8 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
       m * n <= elements<T>(2 * b_block_bytes)) {
     return {32, !a_by_columns, false};
   }
-  // A strip or two use B so little that reading it is the time, and long runs of it come faster. A then waits in L2.
+  // A strip or two use B so little that reading it is the time, and whole columns make one run for the lookahead. A
+  // then waits in L2.
   const Index strips = ceil_div(m, strip_rows);
   const Index room = b_by_columns && strips <= 2 ? deep_strips_bytes / strips : strip_bytes;
   return {.depth = even_piece(k, elements<T>(room) / strip_rows),
@@ -88,13 +89,15 @@ HWY_INLINE Strip<T> first_strip(const Product<T>& p, Index l, Index depth, Index
           .ldc = p.c.column_step};
 }
 
-/// About how many steps the tiles of a product move a cursor in all.
+/// An estimate, which takes all the strips of a product to be alike.
 template <class T>
-Index cursor_steps(Index m, Index n, Index k) {
+Course course_of(Index m, Index n, Index k) {
   const auto per_term = [&](int vectors) {
     return ceil_div(n * prefetches_per_term(vectors, tile_width(vectors)), tile_width(vectors));
   };
-  return ceil_div(m, tile_vectors * full_lanes<T>) * (m > full_lanes<T> ? per_term(tile_vectors) : per_term(1)) * k;
+  const Index strips = ceil_div(m, tile_vectors * full_lanes<T>);
+  return {.tiles = strips * ceil_div(n, tile_columns),
+          .steps = strips * (m > full_lanes<T> ? per_term(tile_vectors) : per_term(1)) * k};
 }
 
 template <class T>
@@ -135,7 +138,7 @@ void multiply_blocked(const Product<T>& p, const Method& method, const Footprint
       for (Index left = 0; left < p.n; left += width) {
         const Index columns = std::min(width, p.n - left);
         const Footprints next = news_at(l, top, left + width);
-        lookahead.aim(next, Lookahead::pace_for(next, cursor_steps<T>(rows, columns, depth)));
+        lookahead.aim(next, Lookahead::pace_for(next, course_of<T>(rows, columns, depth)));
         Strip<T> strip = first_strip(p, l, depth, left, columns);
         if (packs_b) {
           pack_b(p.b.from(l, left), depth, columns, packed_b);
@@ -170,10 +173,11 @@ void multiply_transposed(const Product<T>& p, const Method& method, const Footpr
 
 /// Takes as many rows at a time as leave their part of A in L1.
 template <class T>
-HWY_NOINLINE void multiply_few_terms(const Product<T>& p) {
+HWY_NOINLINE void multiply_few_terms(const Product<T>& p, bool bypasses_cache) {
   thread_local Workspace space;
   constexpr Index height = elements<T>(strip_bytes) / few_terms;
   Strip<T> strip = first_strip(p, 0, p.k, 0, p.n);
+  strip.bypasses_cache = bypasses_cache;
   for (Index top = 0; top < p.m; top += strip.rows) {
     strip.rows = p.m - top > height + full_lanes<T> ? height : p.m - top;
     strip.a.first = &p.a(top, 0);
@@ -188,7 +192,7 @@ HWY_NOINLINE void multiply_few_terms(const Product<T>& p) {
 }
 
 /// An ordinary store first reads its cache line, so C crosses the memory bus twice. It can be written past the cache if
-/// one strip covers it in order with aligned vectors, and the batch is too large to be found there afterwards.
+/// it is covered in order with aligned vectors, and the batch is too large to be found there afterwards.
 template <class T>
 bool suits_bypass(const Gemm<T>& problem, const Product<T>& part) {
   constexpr Index least_elements = elements<T>(128 << 20);
@@ -223,8 +227,8 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
   const Strips<T> strips(p.m);
   // A shallow product goes down a few columns at a time.
   const Index width = p.k <= shallow && p.m > 2 * tile_vectors * full_lanes<T> ? 16 : p.n;
-  const Index steps = cursor_steps<T>(p.m, p.n, p.k);
-  const Index pace = first < last ? Lookahead::pace_for(next, steps) : 0;
+  const Course course = course_of<T>(p.m, p.n, p.k);
+  const Index pace = first < last ? Lookahead::pace_for(next, course) : 0;
   for (Index member = first; member <= last; ++member) {
     if (member < last) {
       next[0].start = address_of(a[member + 1]);
@@ -232,7 +236,7 @@ void multiply_directly(const Gemm<T>& problem, const Block& block, const Footpri
       next[2].start = address_of(c[member + 1]);
       lookahead.aim(next, pace);
     } else if (block.afterwards != nullptr) {
-      lookahead.aim(afterwards, Lookahead::pace_for(afterwards, steps));
+      lookahead.aim(afterwards, Lookahead::pace_for(afterwards, course));
     }
     for (Index left = 0; left < p.n; left += width) {
       strip.columns = std::min(width, p.n - left);
@@ -251,14 +255,19 @@ void multiply_block(const Gemm<T>& problem, const Block& block) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
   const Index last = block.members.first + block.members.size - 1;
   if (k <= few_terms && block.rows.size > tile_vectors * full_lanes<T>) {
+    const bool bypasses_cache = suits_bypass(problem, product_of(problem, block, last));
     for (Index member = block.members.first; member <= last; ++member) {
-      multiply_few_terms(product_of(problem, block, member));
+      multiply_few_terms(product_of(problem, block, member), bypasses_cache);
     }
+    if (bypasses_cache) hwy::FlushStream();
     return;
   }
   const bool few_rows = 2 * m <= full_lanes<T>;
-  const bool by_dots = few_rows && m <= 4 && op_b == Op::none && n >= 2 * dot_columns && k >= 8 * full_lanes<T> &&
-                       m * k <= elements<T>(b_block_bytes);
+  // With many columns, dots win only where a tile's vectors would be half empty. With few, a copy of A is not repaid,
+  // so they win only on a transposed A, which they read in place.
+  const bool dots_pay = n >= 2 * dot_columns ? few_rows : op_a != Op::none;
+  const bool by_dots = dots_pay && m <= 4 && op_b == Op::none && k >= 8 * full_lanes<T> &&
+                       (n <= dot_columns || m * k <= elements<T>(b_block_bytes));
   const bool transposes = few_rows && op_b != Op::none && n >= 4 * full_lanes<T>;
   const Method method = transposes ? choose_method<T>(n, m, k, true, op_a != Op::none)
                                    : choose_method<T>(m, n, k, op_a == Op::none, op_b == Op::none);

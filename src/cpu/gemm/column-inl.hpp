@@ -11,12 +11,13 @@
 #include <array>
 
 #include "cpu/lanes-inl.hpp"
+#include "cpu/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sheaf::cpu::HWY_NAMESPACE {
 
-/// The last vector starts at row `last`, and may be half as wide as the others.
-template <class T, int Width, int Vectors, int LastWidth = Width>
+/// The last vector ends on the last row, and may be half as wide as the others. A single one may be `Masked` instead.
+template <class T, int Width, int Vectors, int LastWidth = Width, bool Masked = false>
 struct TileColumn {
   static constexpr int vectors = Vectors;
   static constexpr int width = Width;
@@ -25,6 +26,20 @@ struct TileColumn {
   static constexpr hn::CappedTag<T, LastWidth> last_d{};
   using Vector = hn::Vec<decltype(d)>;
 
+  /// What loads and stores must know of the rows: a mask, or where the last vector starts.
+  HWY_INLINE static auto edge_of(Index rows) {
+    if constexpr (Masked) {
+      return hn::FirstN(d, static_cast<std::size_t>(rows));
+    } else {
+      return Vectors == 1 ? 0 : rows - LastWidth;
+    }
+  }
+
+  /// On Zen 5, a stream of masked accesses waits for memory where one of plain accesses does not.
+  HWY_INLINE static void prefetch_beyond(const T* at) {
+    if constexpr (Masked) prefetch(address_of(at) + 2048);
+  }
+
   HWY_INLINE static TileColumn zero() {
     TileColumn made;
     for (Vector& each : made.upper) each = hn::Zero(d);
@@ -32,16 +47,24 @@ struct TileColumn {
     return made;
   }
 
-  HWY_INLINE static TileColumn load(const T* from, Index last) {
+  HWY_INLINE static TileColumn load(const T* from, auto edge) {
     TileColumn made;
     for (int v = 0; v < Vectors - 1; ++v) made.upper[v] = hn::LoadU(d, from + v * Width);
-    made.lowest = hn::LoadU(last_d, from + last);
+    if constexpr (Masked) {
+      made.lowest = hn::MaskedLoad(edge, d, from);
+    } else {
+      made.lowest = hn::LoadU(last_d, from + edge);
+    }
     return made;
   }
 
-  HWY_INLINE void store(T* to, Index last) const {
+  HWY_INLINE void store(T* to, auto edge) const {
     for (int v = 0; v < Vectors - 1; ++v) hn::StoreU(upper[v], d, to + v * Width);
-    hn::StoreU(lowest, last_d, to + last);
+    if constexpr (Masked) {
+      hn::BlendedStore(lowest, edge, d, to);
+    } else {
+      hn::StoreU(lowest, last_d, to + edge);
+    }
   }
 
   /// Past the cache. The vectors must be aligned, and must not overlap.

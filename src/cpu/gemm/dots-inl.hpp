@@ -58,17 +58,22 @@ HWY_INLINE auto dot_tile(const std::array<const T*, dot_rows>& rows, const std::
 template <class T>
 void multiply_by_dots(const Product<T>& p) {
   thread_local Workspace space;
-  T* const a = space.reserve<T>(p.m * p.k);
-  for (Index i = 0; i < p.m; ++i) {
-    for (Index l = 0; l < p.k; ++l) a[i * p.k + l] = p.a(i, l);
+  Matrix<const T> a = p.a;
+  if (a.column_step != 1) {
+    T* const rows = space.reserve<T>(p.m * p.k);
+    for (Index i = 0; i < p.m; ++i) {
+      for (Index l = 0; l < p.k; ++l) rows[i * p.k + l] = p.a(i, l);
+    }
+    a = {rows, p.k, 1};
   }
-  const Index ahead = round_up(2048, dot_columns * p.b.column_step * Index{sizeof(T)});
+  // The prefetches are for a later tile's columns, or for the same ones if there is no other.
+  const Index ahead = round_up(2048, p.n > dot_columns ? dot_columns * p.b.column_step * Index{sizeof(T)} : 1);
   for (Index left = 0; left < p.n; left += dot_columns) {
     // Past the edge, a tile repeats the last row or column.
     std::array<const T*, dot_columns> columns;
     for (int j = 0; j < dot_columns; ++j) columns[j] = &p.b(0, std::min(left + j, p.n - 1));
     for (Index top = 0; top < p.m; top += dot_rows) {
-      const auto dots = dot_tile<T>({a + top * p.k, a + std::min(top + 1, p.m - 1) * p.k}, columns, p.k, ahead);
+      const auto dots = dot_tile<T>({&a(top, 0), &a(std::min(top + 1, p.m - 1), 0)}, columns, p.k, ahead);
       for (int j = 0; j < dot_columns && left + j < p.n; ++j) {
         for (int i = 0; i < dot_rows && top + i < p.m; ++i) {
           update(p.c(top + i, left + j), p.alpha * dots[j * dot_rows + i], p.beta);

@@ -54,14 +54,26 @@ struct Cursor {
   }
 };
 
+/// The work during which a cursor moves.
+struct Course {
+  Index tiles;
+  Index steps;  ///< In all the tiles.
+};
+
 /// Leads a cursor through footprints. A kernel keeps the cursor in registers, and has it steered between tiles.
 class Lookahead {
  public:
-  /// The pace that covers `wanted` in so many steps, with an eighth to spare for overshooting the ends of runs.
-  static Index pace_for(const Footprints& wanted, Index steps) {
+  /// The pace that covers `wanted` during `course`, with an eighth to spare. A cursor that leaves a run goes astray
+  /// until the tile ends, so each gap between runs costs half a tile on average.
+  static Index pace_for(const Footprints& wanted, Course course) {
     Index bytes = 0;
-    for (const Footprint& each : wanted) bytes += each.runs * (each.bytes + cache_line);
-    return std::min(cache_line, ceil_div(bytes + bytes / 8, steps));
+    Index useful_halves = 2 * course.tiles;
+    for (const Footprint& each : wanted) {
+      bytes += each.runs * (each.bytes + cache_line);
+      useful_halves -= std::max<Index>(each.runs - 1, 0);
+    }
+    if (useful_halves <= 0) return cache_line;
+    return std::min(cache_line, ceil_div((bytes + bytes / 8) * 2 * course.tiles, course.steps * useful_halves));
   }
 
   /// `wanted` must stay as it is while the cursor is steered.

@@ -73,25 +73,53 @@ void multiply_thin(const Gemm<T>& problem, BlockMultiplier<T> multiply) {
 }
 
 struct GroupedSchedule {
-  int team;
-  std::vector<Block> blocks;  ///< Longest first. A block's member is its group.
+  Help help;
+  std::vector<Block> blocks;  ///< Each thread's, longest first. A block's member is its group.
+  std::vector<Index> starts;  ///< Of each thread's blocks, and their end.
 };
 
+/// Gives each block, longest first, to the thread that has the least to do so far.
 GroupedSchedule schedule(const std::vector<GemmGroup>& groups) {
   double total = 0;
   for (const GemmGroup& group : groups) total += cost(group.m, group.n, group.k);
-  GroupedSchedule made{team_for(total, cost_per_thread), {}};
-  const double longest = made.team == 1 ? total : total / static_cast<double>(made.team * jobs_per_thread);
+  const int team = team_for(total, cost_per_thread);
+  const double longest = team == 1 ? total : total / static_cast<double>(team * jobs_per_thread);
+  std::vector<Block> blocks;
   for (const GemmGroup& group : groups) {
     const Grid grid(group.m, group.n, std::lround(std::ceil(cost(group.m, group.n, group.k) / longest)));
-    for (Index index = 0; index < grid.size(); ++index)
-      made.blocks.push_back(grid.block(&group - groups.data(), index));
+    for (Index index = 0; index < grid.size(); ++index) blocks.push_back(grid.block(&group - groups.data(), index));
   }
   const auto time = [&](const Block& block) {
     return cost(block.rows.size, block.columns.size, groups.data()[block.members.first].k);
   };
-  std::ranges::stable_sort(made.blocks, std::greater{}, time);
+  std::ranges::stable_sort(blocks, std::greater{}, time);
+
+  struct Load {
+    double time = 0;
+    std::vector<Block> blocks;
+  };
+  std::vector<Load> loads(std::min<std::size_t>(team, blocks.size()));
+  for (const Block& block : blocks) {
+    Load& least = *std::ranges::min_element(loads, {}, &Load::time);
+    least.time += time(block);
+    least.blocks.push_back(block);
+  }
+  GroupedSchedule made{help_for(total, cost_per_thread, team), {}, {0}};
+  for (const Load& load : loads) {
+    made.blocks.insert(made.blocks.end(), load.blocks.begin(), load.blocks.end());
+    made.starts.push_back(std::ssize(made.blocks));
+  }
   return made;
+}
+
+/// If there are too few members to go round, each is cut so that the blocks are a multiple of the team. A brief call
+/// loses more by small blocks than by leaving an eighth of the team's time unused.
+Index parts_of_member(Index count, int team, Help help) {
+  if (count >= team * jobs_per_thread) return 1;
+  if (help == Help::mutual) return team / std::gcd<Index>(team, count);
+  Index parts = 1;
+  while (8 * count * parts < 7 * round_up(count * parts, team)) ++parts;
+  return parts;
 }
 
 /// The scalars are values.
@@ -106,17 +134,19 @@ void multiply_batch(const Gemm<T>& problem) {
   if constexpr (!is_complex<T>) {
     if (std::max(m, n) <= thin_side && problem.k > reduction_chunk) return multiply_thin(problem, multiply);
   }
-  const double each = cost(m, n, problem.k) * (is_complex<T> ? 4 : 1);
-  const int team = team_for(each * static_cast<double>(count), cost_per_thread);
-  if (team == 1 || count >= team * jobs_per_thread) {
-    return parallel_ranges(count, team == 1 ? count : count / team, [&](Index first, Index last) {
-      multiply(problem, {{first, last - first}, {0, m}, {0, n}});
+  const double total = cost(m, n, problem.k) * (is_complex<T> ? 4 : 1) * static_cast<double>(count);
+  const int team = team_for(total, cost_per_thread);
+  const Help help = help_for(total, cost_per_thread, team);
+  const Index parts = parts_of_member(count, team, help);
+  if (parts == 1) {
+    return parallel_ranges(count, team, help, [&problem, multiply](Index first, Index last) {
+      multiply(problem, {{first, last - first}, {0, problem.m}, {0, problem.n}});
     });
   }
-  // Too few members to go round: cut each so that the blocks are a multiple of the team.
-  const Grid grid(m, n, team / std::gcd<Index>(team, count));
-  parallel_jobs(team, count * grid.size(),
-                [&](Index job) { multiply(problem, grid.block(job / grid.size(), job % grid.size())); });
+  const Grid grid(m, n, parts);
+  parallel_ranges(count * grid.size(), team, help, [&problem, multiply, grid](Index first, Index last) {
+    for (Index job = first; job < last; ++job) multiply(problem, grid.block(job / grid.size(), job % grid.size()));
+  });
 }
 
 }  // namespace
@@ -157,9 +187,10 @@ void run(const RaggedGemm<T>& problem) {
             .count = 1};
   };
   const std::vector<Block>& blocks = made->blocks;
-  parallel_jobs_with_next(made->team, std::ssize(blocks), [&](Index job, Index next) {
+  const auto start = [starts = made->starts.data()](int share) { return starts[share]; };
+  parallel_hands(static_cast<int>(made->starts.size()) - 1, made->help, start, [&](Index job, bool has_next) {
     Footprints afterwards{};
-    if (next < std::ssize(blocks)) afterwards = product_of(gemm_of(blocks[next]), blocks[next], 0).footprints();
+    if (has_next) afterwards = product_of(gemm_of(blocks[job + 1]), blocks[job + 1], 0).footprints();
     multiply(gemm_of(blocks[job]), {{0, 1}, blocks[job].rows, blocks[job].columns, &afterwards});
   });
 }

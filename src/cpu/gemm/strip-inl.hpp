@@ -1,8 +1,8 @@
 // The register tile of the CPU's GEMM, and the loop that moves it along a strip of C. Packed and unpacked operands go
 // through the same code, with different steps.
 //
-// Edges need no masks. A strip's last vector moves back until it ends on the last row, overlapping its neighbour, and
-// a matrix with fewer rows than lanes uses narrower vectors.
+// A strip's last vector moves back until it ends on the last row, overlapping its neighbour. A matrix with fewer rows
+// than lanes uses narrower vectors, or a mask where those cost nothing.
 #if defined(SHEAF_CPU_GEMM_STRIP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SHEAF_CPU_GEMM_STRIP_INL
 #undef SHEAF_CPU_GEMM_STRIP_INL
@@ -39,6 +39,9 @@ constexpr int prefetches_per_term(Index vectors, int columns) {
 /// Some processors run 512 bits as two halves, so a last vector that would be half overlap is better half as wide.
 inline constexpr bool halves_last_vector = HWY_TARGET == HWY_AVX3;
 
+/// Whether masked loads and stores are as fast as others, and never touch the lanes that they leave out.
+inline constexpr bool has_free_masks = HWY_TARGET == HWY_AVX3;
+
 /// A few rows of C = alpha A B + beta C, in each of some members.
 template <class T>
 struct Strip {
@@ -66,7 +69,8 @@ template <class Column, int Columns, class T>
 HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, const T* b, T* c, auto& cursor) {
   constexpr int vectors = Column::vectors;
   constexpr int height = (vectors - 1) * Column::width + Column::last_width;
-  const Index last = vectors == 1 ? 0 : strip.rows - Column::last_width;
+  constexpr bool has_lookahead = !std::is_same_v<decltype(cursor), NoLookahead::Still&>;
+  const auto edge = Column::edge_of(strip.rows);
   const Index ldc = strip.ldc;
   const Index a_step = strip.a_step;
   const Index b_step = strip.b_step;
@@ -87,7 +91,8 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, 
 
   for (Index left = strip.depth; left > 0; --left, a += a_step, b += b_step) {
     for (int i = 0; i < prefetches_per_term(vectors, Columns); ++i) cursor.step();
-    const Column column = Column::load(a, last);
+    if constexpr (!has_lookahead) Column::prefetch_beyond(a);
+    const Column column = Column::load(a, edge);
 #pragma GCC unroll 8
     for (int j = 0; j < Columns; ++j) sums[j].add(column, hn::Set(Column::d, b[j * b_column]));
   }
@@ -98,11 +103,10 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, 
     // A column is read whole before it is written, because its last two vectors may overlap.
     if (strip.beta != 0) {
 #pragma GCC unroll 8
-      for (int j = 0; j < Columns; ++j) sums[j].add(Column::load(c + j * ldc, last), hn::Set(Column::d, strip.beta));
+      for (int j = 0; j < Columns; ++j) sums[j].add(Column::load(c + j * ldc, edge), hn::Set(Column::d, strip.beta));
     }
   }
-  if constexpr (std::is_same_v<decltype(cursor), NoLookahead::Still&> && Column::last_width == Column::width &&
-                Column::width * sizeof(T) >= 16) {
+  if constexpr (!has_lookahead && Column::last_width == Column::width && Column::width * sizeof(T) >= 16) {
     if (strip.bypasses_cache) {
 #pragma GCC unroll 8
       for (int j = 0; j < Columns; ++j) sums[j].stream(c + j * height);
@@ -110,7 +114,10 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, 
     }
   }
 #pragma GCC unroll 8
-  for (int j = 0; j < Columns; ++j, c += ldc) sums[j].store(c, last);
+  for (int j = 0; j < Columns; ++j, c += ldc) {
+    if constexpr (!has_lookahead) Column::prefetch_beyond(c);
+    sums[j].store(c, edge);
+  }
 }
 
 /// The last columns of a strip, of which there are at most `Columns`.
@@ -150,6 +157,9 @@ using StripKernel = void (*)(const Strip<T>&, Look&);
 /// The kernel for a strip of at most tile_vectors full vectors.
 template <class T, class Look = Lookahead, int Width = full_lanes<T>>
 StripKernel<T, Look> strip_kernel(Index rows) {
+  if constexpr (has_free_masks && Width > 2) {
+    if (rows < Width && rows > Width / 2) return multiply_strip<TileColumn<T, Width, 1, Width, true>>;
+  }
   if constexpr (Width > 1) {
     if (rows < Width) return strip_kernel<T, Look, Width / 2>(rows);
   }
