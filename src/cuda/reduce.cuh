@@ -1,7 +1,8 @@
 // A batch of sums of equal length.
 //
 // A `Terms` has a type `Total`, and `from(member, first)`, which gives a function from a further distance to the term
-// there. That function may have a method `add(total, term, distance)` in place of `+=`.
+// there. That function may have a method `add(total, term, distance)` in place of `+=`, and a method
+// `finish(total)` for when it has added its last.
 // A `Sink` is called with a member and its total. The order of the additions depends on the sizes alone: all
 // loads are scalar, and enough of them are in flight to saturate the memory at any alignment.
 #pragma once
@@ -61,6 +62,7 @@ __global__ void __launch_bounds__(256) sum_chunks(Terms terms, Sink sink, Chunki
         }
       }
     }
+    if constexpr (requires { term.finish(total); }) term.finish(total);
   }
   total = sum_over_lanes(total, Lanes);
   if (lane == 0 && chunk < chunking.total) sink(chunk, total);

@@ -1,5 +1,5 @@
 // Multiplies by a small triangle, or solves with it. A block takes 32 columns of X into shared memory, and each of its
-// first warp's lanes then works through one of them in registers.
+// first warp's lanes then works through one of them in registers. A tiny triangle needs no shared memory.
 #include "cuda/kernels.hpp"
 #include "cuda/launch.cuh"
 
@@ -71,11 +71,52 @@ __global__ void __launch_bounds__(threads) apply_triangle(const __grid_constant_
   });
 }
 
+constexpr int tiny_side = 8;
+
+/// A thread has one column of X.
+template <class T, bool Solves>
+__global__ void __launch_bounds__(128) apply_tiny_triangle(const __grid_constant__ Triangular<T> problem) {
+  const auto [member, column] = divide(thread_index(), problem.width());
+  if (member >= problem.count) return;
+  const int order = static_cast<int>(problem.order());
+  const Matrix<T> b = problem.x(member).from(0, column);
+  const T alpha = problem.alpha.get();
+  if (alpha == T{}) {
+    for (int i = 0; i < order; ++i) b(i, 0) = {};
+    return;
+  }
+
+  const bool is_unit = problem.diagonal == Diagonal::unit;
+  const auto l = [a = problem.l(member), conjugates = problem.op == Op::conjugate_transpose](int i, int j) {
+    return conjugate_if(conjugates, load(&a(i, j)));
+  };
+  T x[tiny_side];
+#pragma unroll
+  for (int i = 0; i < tiny_side; ++i) x[i] = i < order ? scaled(alpha, b(i, 0)) : T{};
+#pragma unroll
+  for (int i = 0; i < tiny_side; ++i) {
+    if (i >= order) break;
+    T sum{};
+#pragma unroll
+    for (int j = 0; j < i; ++j) sum += l(i, j) * x[j];
+    if constexpr (Solves) {
+      b(i, 0) = x[i] = is_unit ? x[i] - sum : (x[i] - sum) / l(i, i);
+    } else {
+      b(i, 0) = is_unit ? x[i] + sum : l(i, i) * x[i] + sum;
+    }
+  }
+}
+
 }  // namespace
 
 template <class T>
 void run(const Triangular<T>& problem, Stream stream) {
-  launch(problem.task == TriangularTask::solve ? apply_triangle<T, true> : apply_triangle<T, false>,
+  const bool solves = problem.task == TriangularTask::solve;
+  if (problem.order() <= tiny_side) {
+    return launch(solves ? apply_tiny_triangle<T, true> : apply_tiny_triangle<T, false>,
+                  {ceil_div(problem.count * problem.width(), 128), 128, stream}, problem);
+  }
+  launch(solves ? apply_triangle<T, true> : apply_triangle<T, false>,
          {problem.count * ceil_div(problem.width(), side), threads, stream}, problem);
 }
 

@@ -66,7 +66,8 @@ struct Candidate {
   /// Magnitudes are ordered like their bits.
   static SHEAF_PORTABLE Rank rank_of(R magnitude, bool wants_largest) {
     if (std::isnan(magnitude)) return ~Rank{0};
-    return wants_largest ? same_bits<Rank>(magnitude) + 1 : ~same_bits<Rank>(magnitude) - 1;
+    const Rank sign = wants_largest ? 1 : ~Rank{0};
+    return same_bits<Rank>(magnitude) * sign + (wants_largest ? 1 : ~Rank{1});
   }
 
   SHEAF_PORTABLE void operator+=(const Candidate& other) {

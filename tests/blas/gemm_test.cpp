@@ -18,6 +18,16 @@ const std::vector<Shape> kinds_of_shape{
     {23, 22, 21},    {15, 47, 33},   {63, 13, 9},  {61, 15, 40},  {101, 11, 10},  {11, 101, 10}, {21, 50, 11},
     {39, 37, 35},    {47, 49, 33},   {77, 79, 34}, {91, 70, 33},  {141, 125, 67}, {101, 9, 3}};
 
+/// Each kind with the gap between its columns. A GPU has other kernels for modest members that have none.
+std::vector<std::pair<Shape, int>> kinds_with_gaps() {
+  std::vector<std::pair<Shape, int>> all;
+  for (const Shape& shape : kinds_of_shape) {
+    all.emplace_back(shape, 0);
+    if (std::max({shape.m, shape.n, shape.k}) < 150) all.emplace_back(shape, 1);
+  }
+  return all;
+}
+
 template <class T>
 void check_random_shapes(int trials, int most_members, Shape largest) {
   Random random(largest.m);
@@ -49,9 +59,38 @@ TYPED_TEST(Gemm, EveryHeightWithFewTerms) {
   }
 }
 
+// The CPU takes up to four rows of a transposed A as dot products, from a k of eight vectors on.
+TYPED_TEST(Gemm, FewTransposedRowsAtEveryDepth) {
+  Random random;
+  for (int m = 1; m <= 5; ++m) {
+    for (int k = 15; k <= 145; ++k) {
+      auto layout = random_layout<TypeParam>(random);
+      layout.op_a = 'T';
+      layout.op_b = 'N';
+      const Products<TypeParam> products(layout, std::vector(2, Shape{m, random.integer(1, 9), k}), random);
+      ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << m << " rows, " << k << " terms";
+    }
+  }
+}
+
+// A GPU copies such members whole, by cache lines, and chooses its tiles by their height.
+TYPED_TEST(Gemm, MembersWithoutGapsOfEveryHeightAndAlignment) {
+  Random random;
+  for (int m = 1; m <= 120; ++m) {
+    for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
+      const Shape shape{m, random.integer(1, 64), random.integer(1, 64)};
+      const auto beta = static_cast<TypeParam>(random.integer(0, 1));
+      const Products<TypeParam> products(
+          {.op_a = ops[0], .op_b = ops[1], .alpha = 1.5, .beta = -beta, .gap = random.integer(0, 31)},
+          std::vector(3, shape), random);
+      ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << m << " rows, " << ops;
+    }
+  }
+}
+
 TYPED_TEST(Gemm, EveryKindOfShapeWithEveryTranspose) {
   Random random;
-  for (const Shape& shape : kinds_of_shape) {
+  for (const auto& [shape, extra] : kinds_with_gaps()) {
     for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
       for (const int unit : {1, 8}) {
         const Products<TypeParam> products({.op_a = ops[0],
@@ -59,6 +98,7 @@ TYPED_TEST(Gemm, EveryKindOfShapeWithEveryTranspose) {
                                             .alpha = -1.5,
                                             .beta = unit == 1 ? 2.F : 0.F,
                                             .ld_unit = unit,
+                                            .ld_extra = extra,
                                             .gap = unit},
                                            {shape, shape}, random);
         ASSERT_TRUE(products.match(multiply(products, random_call(random))));
@@ -93,12 +133,18 @@ TYPED_TEST(Gemm, AHugeBatchEqualsItsHalves) {
   const Blas handle;
   const T alpha = 3;
   const T beta = 0;
-  for (const auto& [shape, gap] :
-       {std::pair<Shape, int>{{4, 3, 4}, 0}, {{8, 11, 2}, 0}, {{8, 11, 2}, 1}, {{24, 5, 1}, 0}}) {
+  for (const auto& [shape, gap] : {std::pair<Shape, int>{{4, 3, 4}, 0},
+                                   {{8, 11, 2}, 0},
+                                   {{8, 11, 2}, 1},
+                                   {{24, 5, 1}, 0},
+                                   {{80, 7, 2}, 0},
+                                   {{80, 7, 2}, 1},
+                                   {{81, 7, 2}, 0},
+                                   {{1600, 3, 4}, 0}}) {
     const auto [m, n, k] = shape;
     const Index size = Index{m} * n;
     const auto half = static_cast<int>((65 << 20) / sizeof(T) / ((m + n) * k + size));
-    const DeviceArray<T> inputs(random.reals<T>(2 * half + 99));
+    const DeviceArray<T> inputs(random.reals<T>(2 * half + 50 + (m + n) * k));
     const auto in_calls_of = [&, m = m, n = n, k = k, gap = gap](int count) {
       const DeviceArray<T> c(std::vector<T>(2 * size * half + 2, 7));
       for (int first = 0; first < 2 * half; first += count) {
@@ -124,8 +170,8 @@ TYPED_TEST(Gemm, SeveralCacheBlocksInEveryDirection) {
 
 TYPED_TEST(Gemm, ZeroAlphaOnTheDeviceLeavesInputsUnread) {
   Random random;
-  for (const Shape& shape : kinds_of_shape) {
-    const Products<TypeParam> products({.alpha = 0, .beta = 3}, {shape, shape}, random);
+  for (const auto& [shape, extra] : kinds_with_gaps()) {
+    const Products<TypeParam> products({.alpha = 0, .beta = 3, .ld_extra = extra}, {shape, shape}, random);
     ASSERT_TRUE(products.match(multiply(products, {.device_scalars = true})));
   }
 }
@@ -133,10 +179,10 @@ TYPED_TEST(Gemm, ZeroAlphaOnTheDeviceLeavesInputsUnread) {
 TYPED_TEST(Gemm, InfinityAndNanStayInTheirRowsAndColumns) {
   using T = TypeParam;
   Random random;
-  for (const Shape& shape : kinds_of_shape) {
+  for (const auto& [shape, extra] : kinds_with_gaps()) {
     for (const char op : {'N', 'T'}) {
-      Products<T> products({.op_b = op}, {shape, shape, shape}, random);
-      products.a[shape.m * shape.k - 1] = infinity<T>;
+      Products<T> products({.op_b = op, .ld_extra = extra}, {shape, shape, shape}, random);
+      products.a[(shape.m + extra) * shape.k - extra - 1] = infinity<T>;
       products.b[products.members[1].b.offset] = nan<T>;
       products.a[products.members[2].a.offset] = 0;
       products.b[products.members[2].b.offset] = -infinity<T>;
@@ -148,9 +194,9 @@ TYPED_TEST(Gemm, InfinityAndNanStayInTheirRowsAndColumns) {
 TYPED_TEST(Gemm, TinyAndSubnormalValuesKeepTheirAccuracy) {
   using T = TypeParam;
   Random random;
-  for (const Shape& shape : kinds_of_shape) {
+  for (const auto& [shape, extra] : kinds_with_gaps()) {
     for (const int exponent : {20, 0, -10, -20}) {
-      Products<T> products({}, {shape}, random);
+      Products<T> products({.ld_extra = extra}, {shape}, random);
       for (T& value : products.b) value = std::ldexp(value * std::numeric_limits<T>::min(), exponent);
       for (T& value : products.a) value = std::ldexp(value, 60);
       ASSERT_TRUE(products.match(multiply(products)));
@@ -206,13 +252,15 @@ TYPED_TEST(Gemm, ThinShapes) {
 
 TYPED_TEST(Gemm, SameBitsOnEveryRunAndAtEveryAlignment) {
   using T = TypeParam;
-  for (const Shape& shape : kinds_of_shape) {
-    const auto result = [&](int gap, T beta) {
+  for (const auto& [shape, extra] : kinds_with_gaps()) {
+    const auto result = [shape = shape, extra = extra](int gap, T beta) {
       Random random;
-      Products<T> products({.alpha = 0.3F, .beta = beta, .gap = gap}, {shape}, random);
-      std::ranges::copy(order_sensitive<T>(Index{shape.k} * shape.n), products.b.begin() + gap);
-      const auto c = multiply(products);
-      return std::vector<T>(c.begin() + gap, c.end() - gap - 1);
+      Products<T> products({.alpha = 0.3F, .beta = beta, .ld_extra = extra, .gap = gap}, {shape}, random);
+      std::ranges::copy(order_sensitive<T>(Index{shape.k + extra} * shape.n - extra), products.b.begin() + gap);
+      auto c = multiply(products);
+      std::erase_if(c, [](T value) { return std::isnan(value); });  // What lies around the columns.
+      EXPECT_EQ(std::ssize(c), shape.m * shape.n);
+      return c;
     };
     for (const T beta : {0.F, 0.7F}) {
       const auto first = result(0, beta);

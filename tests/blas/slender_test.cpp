@@ -38,5 +38,34 @@ TEST_P(BlasSlender, WithFewColumns) {
 INSTANTIATE_TEST_SUITE_P(Each, BlasSlender, testing::Values("gemv", "ger", "geam", "dgmm"),
                          [](const auto& each) { return each.param; });
 
+/// Checks the family in each precision, with random options and with sizes that `shape(call, trial)` sets.
+void check_trials(std::string_view family, int trials, auto shape) {
+  Random random;
+  int checked = 0;
+  for (Call call : each_precision(catalogue::Form::strided)) {
+    for (int trial = 0; trial < trials && call.family().name == family; ++trial) {
+      randomise(call, 2, 3, random);
+      shape(call.set("batch_count", 1 + trial % 3), trial);
+      ASSERT_TRUE(gives_reference_result(call.pack(trial % 2), random.coin(), ++checked));
+    }
+  }
+  ASSERT_GT(checked, 0);
+}
+
+TEST(BlasSlenderProducts, WithFewElementsAndManyTerms) {
+  check_trials("gemm", 100, [](Call& call, int trial) {
+    call.set("m", 1 + trial % 5).set("n", 1 + trial / 5 % 5).set("k", std::array{32, 100, 1500, 5000}[trial / 25]);
+  });
+}
+
+TEST(BlasSlenderProducts, WithTinyTriangles) {
+  for (const char* family : {"trmm", "trsm"}) {
+    check_trials(family, 90, [](Call& call, int trial) {
+      const bool is_left = call.letter("side") == 'L';
+      call.set(is_left ? "m" : "n", 1 + trial % 9).set(is_left ? "n" : "m", 3 * trial + 1);
+    });
+  }
+}
+
 }  // namespace
 }  // namespace sheaf::test

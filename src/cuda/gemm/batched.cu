@@ -4,20 +4,13 @@
 #include "cuda/gemm/thin_kernel.cuh"
 #include "cuda/gemm/tiled.hpp"
 #include "cuda/gemm/warp_kernel.cuh"
+#include "cuda/gemm/whole_kernel.cuh"
 #include "cuda/kernels.hpp"
 
 namespace sheaf::cuda {
 namespace {
 
 // Each of these declines a problem that it does not suit. The limits and the kernels' sizes were tuned on an H100.
-
-template <int Side, class T>
-bool try_thin(const Gemm<T>& problem, Stream stream) {
-  if (std::max(problem.m, problem.n) > Side || problem.k < 32) return false;
-  const ThinProduct<T, Side> thin{problem};
-  reduce(thin, thin, problem.k, problem.count, stream);
-  return true;
-}
 
 /// The element kernel reads shared memory twice for each multiplication, so there must be few for each element moved.
 template <class T>
@@ -58,8 +51,7 @@ bool try_slender(const Gemm<T>& p, Stream s) {
 
 template <class T>
 void multiply_real(const Gemm<T>& p, Stream s) {
-  if (try_thin<2>(p, s) || try_thin<thin_side>(p, s) || try_little_arithmetic(p, s) || try_small(p, s) ||
-      try_slender(p, s)) {
+  if (try_whole<1, 2, 3, 4, 5, 7>(p, s) || try_little_arithmetic(p, s) || try_small(p, s) || try_slender(p, s)) {
     return;
   }
   multiply_tiled(p, s);
@@ -69,6 +61,7 @@ void multiply_real(const Gemm<T>& p, Stream s) {
 
 template <class T>
 void run(const Gemm<T>& problem, Stream stream) {
+  if (try_thin<2>(problem, stream) || try_thin<thin_side>(problem, stream)) return;
   if constexpr (is_complex<T>) {
     multiply_complex(problem, stream);
   } else {

@@ -39,15 +39,16 @@ struct ThinProduct {
   Gemm<T> problem;
 
   __device__ auto from(Index member, Index first) const {
-    const bool reads = problem.alpha.get() != 0;
+    const bool reads = !(problem.alpha.get() == T{});
     return [a = problem.a.member(member, problem.op_a).from(0, first),
             b = problem.b.member(member, problem.op_b).from(first, 0), m = reads ? static_cast<int>(problem.m) : 0,
-            n = reads ? static_cast<int>(problem.n) : 0](int l) {
+            n = reads ? static_cast<int>(problem.n) : 0, conjugates_a = problem.op_a == Op::conjugate_transpose,
+            conjugates_b = problem.op_b == Op::conjugate_transpose](int l) {
       Factors factors;
 #pragma unroll
       for (int i = 0; i < Side; ++i) {
-        factors.column[i] = i < m ? a(i, l) : T{};
-        factors.row[i] = i < n ? b(l, i) : T{};
+        factors.column[i] = i < m ? conjugate_if(conjugates_a, a(i, l)) : T{};
+        factors.row[i] = i < n ? conjugate_if(conjugates_b, b(l, i)) : T{};
       }
       return factors;
     };
@@ -61,10 +62,19 @@ struct ThinProduct {
     for (int j = 0; j < Side; ++j) {
 #pragma unroll
       for (int i = 0; i < Side; ++i) {
-        if (i < problem.m && j < problem.n) update(c(i, j), alpha * total.values[j][i], beta);
+        if (i < problem.m && j < problem.n) update(c(i, j), scaled(alpha, total.values[j][i]), beta);
       }
     }
   }
 };
+
+/// Declines a product that is wider, or not deep.
+template <int Side, class T>
+bool try_thin(const Gemm<T>& problem, Stream stream) {
+  if (std::max(problem.m, problem.n) > Side || problem.k < 32) return false;
+  const ThinProduct<T, Side> thin{problem};
+  reduce(thin, thin, problem.k, problem.count, stream);
+  return true;
+}
 
 }  // namespace sheaf::cuda

@@ -73,8 +73,10 @@ struct Candidates {
 
     __device__ Real<T> operator()(int i) const { return magnitude(x(i)); }
     __device__ void add(Total& best, Real<T> size, int i) const {
-      if (const auto rank = Total::rank_of(size, wants_largest); rank > best.rank) best = {rank, first + i};
+      if (const auto rank = Total::rank_of(size, wants_largest); rank > best.rank) best = {rank, i};
     }
+    /// Until then a position is a distance, which takes half the instructions to keep.
+    __device__ void finish(Total& best) const { best.position = first + static_cast<int>(best.position); }
   };
 
   __device__ Run from(Index member, Index first) const {

@@ -1,0 +1,116 @@
+// The kernel for batches of modest members whose columns lie end to end. A block copies each operand to shared memory
+// as one run, and C back in the same way, so that odd sizes move as cheaply as round ones.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "cuda/gemm/run_copy.cuh"
+#include "cuda/gemm/tiles.cuh"
+
+namespace sheaf::cuda {
+
+inline constexpr int most_whole_warps = 8;
+
+/// A warp computes the `Down` fragments from the given element on, of a member that is in shared memory.
+template <int Down, class T>
+__device__ void multiply_in_shared(const Tile<T>& member, Op op_a, Op op_b, int top, int left) {
+  const Matrix<const T> a = column_major(member.a, member.lda, op_a);
+  const Matrix<const T> b = column_major(member.b, member.ldb, op_b);
+  const auto along_a = static_cast<int>(a.column_step);
+  const auto along_b = static_cast<int>(b.row_step);
+  // Rows and columns past the edge repeat the last one, and their results are dropped.
+  const T* rows[Down];
+  const T* columns[2];
+#pragma unroll
+  for (int i = 0; i < Down; ++i) rows[i] = &a(min(top + 8 * i + Fragment::g(), member.output.rows - 1), Fragment::t());
+#pragma unroll
+  for (int j = 0; j < 2; ++j) {
+    columns[j] = &b(Fragment::t(), min(left + 8 * j + Fragment::g(), member.output.columns - 1));
+  }
+
+  Fragment fragments[1][Down];
+  const auto add = [&](int done, bool is_inside) {
+    double from_a[Down];
+#pragma unroll
+    for (int i = 0; i < Down; ++i) from_a[i] = is_inside ? rows[i][done * along_a] : 0;
+    const double pair[2] = {is_inside ? columns[0][done * along_b] : 0, is_inside ? columns[1][done * along_b] : 0};
+#pragma unroll
+    for (int i = 0; i < Down; ++i) add_step(fragments[0][i], from_a[i], pair);
+  };
+  constexpr int unrolled = Down == 5 ? 1 : 2;  // There the second step's registers would cost a resident block.
+  int done = 0;
+#pragma unroll unrolled
+  for (; done + Fragment::depth <= member.k; done += Fragment::depth) add(done, true);
+  if (done < member.k) add(done, done + Fragment::t() < member.k);
+  member.output.store(fragments, top, left, 0);
+}
+
+/// A block has a member, and its warps take turns at the tiles of `grid`.
+template <class T, int Down>
+__global__ void __launch_bounds__(most_whole_warps* warp_size) multiply_whole(const __grid_constant__ Tiles<T> grid) {
+  extern __shared__ __align__(128) int4 shared_memory[];
+  Tile<T> member = grid.whole(blockIdx.x);
+  Output<T>& output = member.output;
+  const RunCopy a(member.a, output.rows * member.k, reinterpret_cast<T*>(shared_memory));
+  const RunCopy b(member.b, member.k * output.columns, a.next_room());
+  const RunCopy c(output.c, output.rows * output.columns, b.next_room());
+  a.fetch();
+  b.fetch();
+  if (output.beta != 0) c.fetch();
+  commit_copies();
+  member.a = a.data();
+  member.b = b.data();
+  output.c = c.data();
+  await_copies<0>();
+  __syncthreads();
+
+#pragma unroll 1
+  for (unsigned tile = warp_index(); tile < grid.down * grid.across; tile += blockDim.x / warp_size) {
+    multiply_in_shared<Down>(member, grid.problem.op_a, grid.problem.op_b,
+                             static_cast<int>(tile % grid.down) * Down * Fragment::rows,
+                             static_cast<int>(tile / grid.down) * Fragment::columns);
+  }
+  __syncthreads();
+  c.write_back();
+}
+
+/// Warps hold registers, which leaves room for fewer members on their way from memory. So each should have operands in
+/// proportion to its registers, as far as that shares the tiles evenly.
+inline int warps_for_whole(Index tiles, int down, Index bytes) {
+  const double wanted = static_cast<double>(bytes) / (2048 + 1536 * down);
+  const auto penalty = [&](int warps) {
+    const double uneven = static_cast<double>(round_up(tiles, warps)) / static_cast<double>(tiles);
+    return 3 * std::log(uneven) + std::abs(std::log(warps / wanted));
+  };
+  return std::ranges::min(std::views::iota(1, most_whole_warps + 1), {}, penalty);
+}
+
+/// Takes the one of `Downs` that needs the fewest instructions. Declines members with gaps, those too small to repay a
+/// block or too large for several to be resident, and sizes that would put a fragment's lanes on the same banks.
+template <int... Downs, class T>
+bool try_whole(const Gemm<T>& problem, Stream stream) {
+  const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
+  if (std::max({m, n, k}) > 256 || a.ld != stored_rows(op_a, m, k) || b.ld != stored_rows(op_b, k, n) || c.ld != m ||
+      (k % 32 == 0 && (m % 32 == 0 || op_a != Op::none))) {
+    return false;
+  }
+  struct Choice {
+    int down;
+    void (*kernel)(Tiles<T>);
+  };
+  const Choice chosen = std::ranges::min({Choice{Downs, multiply_whole<T, Downs>}...}, {}, [rows = m](Choice each) {
+    return ceil_div(rows, each.down * Fragment::rows) * (3 * each.down + 2);
+  });
+  const auto grid = Tiles<T>::grid(problem, chosen.down * Fragment::rows, Fragment::columns);
+  const Index tiles = grid.down * grid.across;
+  const Index bytes = (m * k + k * n + m * n) * Index{sizeof(T)};
+  if (bytes < std::max<Index>(2600, 900 * tiles) || bytes > 90 << 10) return false;
+  std::size_t room = 0;
+  for (const Index size : {m * k, k * n, m * n}) room += RunCopy<T>::room_for(static_cast<int>(size)) * sizeof(T);
+  launch(chosen.kernel, {count, warps_for_whole(tiles, chosen.down, bytes) * warp_size, stream, room}, grid);
+  return true;
+}
+
+}  // namespace sheaf::cuda
