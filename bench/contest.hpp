@@ -25,6 +25,9 @@ struct Case {
   std::function<void()> poison;
   std::function<bool()> is_correct;
   bool counts = true;  ///< Towards the mean.
+
+  /// Returns the seconds of one call, and throws if its result is wrong.
+  double check(const Contestant& contestant) const;
 };
 
 class Contest {
@@ -37,12 +40,15 @@ class Contest {
   void begin(const std::string& workload);
   /// Throws if any contestant's result is wrong.
   void run(const Case& each);
+  /// Adds a line to the CSV file.
+  void record(const Case& each, const std::string& contestant, double seconds);
   void end();
 
  private:
   std::regex only_;
   std::ofstream csv_;
   std::string workload_;
+  int cases_ = 0;
   std::vector<double> ratios_;
 };
 

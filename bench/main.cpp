@@ -43,10 +43,11 @@ int main(int argc, char** argv) try {
   std::vector<std::string> known;
   for (const auto& [name, run] : Workload::all()) known.push_back(name);
   std::vector<std::string> chosen = known;
+  std::erase(chosen, "scaling");
   std::string only;
   std::string csv;
   CLI::App app("Times Sheaf beside the libraries that it is an alternative to", "sheaf-benchmark");
-  app.add_option("workloads", chosen, "The workloads to run; all by default")->check(CLI::IsMember(known));
+  app.add_option("workloads", chosen, "The workloads to run; by default all but scaling, which needs 16 GB of memory")->check(CLI::IsMember(known));
   app.add_option("--only", only, "Run only the cases whose names match this regular expression");
   app.add_option("--csv", csv, "Write every contestant's time to this file");
   app.add_option("--matrices", matrix_files, "Matrix Market files for the sparse workloads")->check(CLI::ExistingFile);

@@ -15,15 +15,21 @@ struct Shape {
 
 /// As many members as fill `mebibytes`, and at least one.
 template <class T>
-void run(Contest& contest, Shape shape, Index mebibytes, bool with_peers) {
-  const Index size_a = Index{shape.m} * shape.k;
-  const Index size_b = Index{shape.k} * shape.n;
-  const Index size_c = Index{shape.m} * shape.n;
-  const Index bytes = (size_a + size_b + size_c) * Index{sizeof(T)};
-  const auto count = static_cast<int>(std::max<Index>(1, (mebibytes << 20) / bytes));
-  const std::string name = joined(count, " of ", shape.m, 'x', shape.n, 'x', shape.k, ' ', type_name<T>());
-  if (!contest.wants(name)) return;
+struct Batch {
+  Shape shape;
+  Index mebibytes;
+  Index size_a = Index{shape.m} * shape.k;
+  Index size_b = Index{shape.k} * shape.n;
+  Index size_c = Index{shape.m} * shape.n;
+  Index bytes = (size_a + size_b + size_c) * Index{sizeof(T)};
+  int count = static_cast<int>(std::max<Index>(1, (mebibytes << 20) / bytes));
 
+  std::string name() const { return joined(count, " of ", shape.m, 'x', shape.n, 'x', shape.k, ' ', type_name<T>()); }
+  void pose(bool with_peers, const Visit& visit) const;
+};
+
+template <class T>
+void Batch<T>::pose(bool with_peers, const Visit& visit) const {
   const auto host_a = random_period<T>(1);
   const auto host_b = random_period<T>(2);
   const DeviceArray<T> a(count * size_a, host_a);
@@ -40,7 +46,7 @@ void run(Contest& contest, Shape shape, Index mebibytes, bool with_peers) {
     finish();
   };
   const auto member = [&](Index index) { return problem.member(index); };
-  contest.run({.name = name,
+  visit({.name = name(),
                .flops = 2.0 * count * shape.k * static_cast<double>(size_c),
                .bytes = static_cast<double>(count * bytes),
                .sheaf = {"Sheaf", multiply},
@@ -49,10 +55,15 @@ void run(Contest& contest, Shape shape, Index mebibytes, bool with_peers) {
                .is_correct = [&] { return products_are_correct(count, member, false, host_a, host_b, c.host()); }});
 }
 
+Index usual_mebibytes() { return on_gpu() ? 768 : 192; }
+
 void run_both_types(Contest& contest, const std::vector<Shape>& shapes, Index mebibytes, bool with_peers = true) {
+  const auto run = [&](const auto& batch) {
+    if (contest.wants(batch.name())) batch.pose(with_peers, std::bind_front(&Contest::run, &contest));
+  };
   for (const Shape& shape : shapes) {
-    run<double>(contest, shape, mebibytes, with_peers);
-    run<float>(contest, shape, mebibytes, with_peers);
+    run(Batch<double>{shape, mebibytes});
+    run(Batch<float>{shape, mebibytes});
   }
 }
 
@@ -63,12 +74,12 @@ void batched_gemm(Contest& contest) {
   for (const int side : {4, 7, 11, 16, 20, 32, 40, 64, 128}) shapes.push_back({side, side, side});
   shapes.insert(shapes.end(), {{8, 64, 8}, {35, 9, 35}});
   if (!on_gpu()) run_both_types(contest, shapes, 4);
-  run_both_types(contest, shapes, on_gpu() ? 768 : 192);
+  run_both_types(contest, shapes, usual_mebibytes());
 }
 
 void thin_gemm(Contest& contest) {
   run_both_types(contest, {{2, 1, 8'000'000}}, 0);
-  run_both_types(contest, {{80, 800, 2}, {80, 2, 800}, {2, 2, 800}}, on_gpu() ? 768 : 192);
+  run_both_types(contest, {{80, 800, 2}, {80, 2, 800}, {2, 2, 800}}, usual_mebibytes());
 }
 
 /// A shape is to be compared with its neighbours.
@@ -78,7 +89,11 @@ void sweep(Contest& contest) {
   for (const int narrow : {1, 3, 10, 21}) {
     shapes.insert(shapes.end(), {{100, narrow, narrow}, {narrow, 100, narrow}, {narrow, narrow, 100}});
   }
-  run_both_types(contest, shapes, on_gpu() ? 768 : 192, false);
+  run_both_types(contest, shapes, usual_mebibytes(), false);
+}
+
+void scaled_gemm(int factor, const Visit& visit) {
+  Batch<double>{{32, 32, 32}, factor * usual_mebibytes()}.pose(false, visit);
 }
 
 const Workload sweep_workload("sweep", sweep);

@@ -13,6 +13,7 @@ struct Resolution {
   int truncation;
   int fields;
   int ranks;  ///< One MPI rank of this many holds every so-manyth wavenumber.
+  int id = 1;  ///< Under which Sheaf keeps its plans.
 };
 
 /// The sines of the northern Gaussian latitudes, from the pole: the roots of a Legendre polynomial.
@@ -94,28 +95,31 @@ std::vector<float> true_functions(const Transform& transform) {
 }
 
 template <class T>
-Contestant sheaf_contestant(const Ragged<T>& problem) {
+Contestant sheaf_contestant(const Ragged<T>& problem, int resolution_id) {
   const auto each = [&](auto Product::*field) {
     std::vector<std::remove_cvref_t<decltype(Product{}.*field)>> values;
     for (const Product& group : problem.groups) values.push_back(group.*field);
     return values;
   };
-  return {"Sheaf", [&problem, n = each(&Product::n), k = each(&Product::k), a = each(&Product::a),
+  return {"Sheaf", [&problem, resolution_id, n = each(&Product::n), k = each(&Product::k), a = each(&Product::a),
                     b = each(&Product::b), ldb = each(&Product::ldb), c = each(&Product::c)] {
             const Product& first = problem.groups.front();
             const std::size_t stream = 0;
             const auto routine = pick<T>(hipblas_sgemm_wrapper_grouped, hipblas_dgemm_wrapper_grouped);
-            routine(1, 1, 'N', problem.transposes_b ? 'T' : 'N', first.m, n.data(), k.data(), 1, problem.a, first.lda,
+            routine(resolution_id, 1, 'N', problem.transposes_b ? 'T' : 'N', first.m, n.data(), k.data(), 1, problem.a, first.lda,
                     a.data(), problem.b, ldb.data(), b.data(), 0, problem.c, first.ldc, c.data(),
                     static_cast<int>(n.size()), &stream, nullptr);
           }};
 }
 
 template <class T>
-void run(Contest& contest, Resolution resolution, bool inverse, bool true_values = false) {
-  const std::string name = joined('T', resolution.truncation, " f", resolution.fields, " r", resolution.ranks,
+std::string name_of(Resolution resolution, bool inverse, bool true_values) {
+  return joined('T', resolution.truncation, " f", resolution.fields, " r", resolution.ranks,
                                   inverse ? " inverse " : " direct ", type_name<T>(), true_values ? " true" : "");
-  if (!contest.wants(name)) return;
+}
+
+template <class T>
+void pose(Resolution resolution, bool inverse, bool true_values, bool with_peers, const Visit& visit) {
   const Transform transform(resolution, inverse);
   const auto host_a = random_period<T>(1);
   auto host_b = random_period<T>(2);
@@ -127,17 +131,22 @@ void run(Contest& contest, Resolution resolution, bool inverse, bool true_values
   const DeviceArray<T> c(transform.size_c);
   const Ragged<T> problem{inverse, transform.groups, a.get(), b.get(), c.get()};
   const auto group = [&](Index index) { return transform.groups[index]; };
-  contest.run(
-      {.name = name,
+  visit({.name = name_of<T>(resolution, inverse, true_values),
        .flops = transform.flops,
        .bytes = transform.elements * sizeof(T),
-       .sheaf = sheaf_contestant(problem),
-       .peers = Peer<Ragged<T>>::contestants(sheaf_backend(), problem),
+       .sheaf = sheaf_contestant(problem, resolution.id),
+       .peers = with_peers ? Peer<Ragged<T>>::contestants(sheaf_backend(), problem) : Contestants{},
        .poison = [&] { c.poison(); },
        .is_correct =
            [&] { return products_are_correct(std::ssize(transform.groups), group, inverse, host_a, host_b, c.host()); },
        .counts = !true_values && (on_gpu() || resolution.truncation != 399)});
-  clean_gemm(1);
+  clean_gemm(resolution.id);
+}
+
+template <class T>
+void run(Contest& contest, Resolution resolution, bool inverse, bool true_values = false) {
+  if (!contest.wants(name_of<T>(resolution, inverse, true_values))) return;
+  pose<T>(resolution, inverse, true_values, true, std::bind_front(&Contest::run, &contest));
 }
 
 }  // namespace
@@ -158,6 +167,10 @@ void legendre(Contest& contest) {
     if (!on_gpu()) run<float>(contest, {399, 137, 1}, inverse);
     run<float>(contest, {399, 137, 1}, inverse, true);
   }
+}
+
+void scaled_legendre(int factor, const Visit& visit) {
+  pose<double>({.truncation = 159, .fields = 137 * factor, .ranks = 1, .id = factor}, true, false, false, visit);
 }
 
 const Workload legendre_workload("legendre", legendre);

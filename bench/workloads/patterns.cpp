@@ -43,18 +43,22 @@ Pattern stencil(std::array<int, 3> box, int reach) {
   return from_edges(points, std::move(edges));
 }
 
-/// Each edge picks a quadrant of the matrix with these percentages, then one of that, and so on.
-Pattern recursive_graph(int scale, std::array<unsigned, 3> cumulative) {
+/// Each edge picks any of `blocks` by `blocks` squares of the matrix, then a quadrant of that with these percentages,
+/// then one of that, and so on.
+Pattern recursive_graph(int scale, int blocks, std::array<unsigned, 3> cumulative) {
   std::mt19937 engine;
-  Edges edges(std::size_t{16} << scale);
+  std::mt19937 block_engine(1);
+  Edges edges((std::size_t{16} << scale) * blocks);
   for (auto& [row, column] : edges) {
+    row = static_cast<int>(block_engine() % blocks);
+    column = static_cast<int>(block_engine() % blocks);
     for (int level = 0; level < scale; ++level) {
       const auto quadrant = static_cast<int>(std::ranges::upper_bound(cumulative, engine() % 100) - cumulative.begin());
       row = 2 * row + quadrant / 2;
       column = 2 * column + quadrant % 2;
     }
   }
-  return from_edges(1 << scale, std::move(edges));
+  return from_edges(blocks << scale, std::move(edges));
 }
 
 Pattern read_pattern(const std::string& path) {
@@ -72,8 +76,8 @@ Pattern read_pattern(const std::string& path) {
 Pattern five_point_stencil(int side) { return stencil({side, side, 1}, 1); }
 Pattern seven_point_stencil(int side) { return stencil({side, side, side}, 1); }
 Pattern twenty_seven_point_stencil(int side) { return stencil({side, side, side}, 3); }
-Pattern uniform_graph(int scale) { return recursive_graph(scale, {25, 50, 75}); }
-Pattern rmat_graph(int scale) { return recursive_graph(scale, {57, 76, 95}); }  // Graph500's weights
+Pattern uniform_graph(int scale, int factor) { return recursive_graph(scale, factor, {25, 50, 75}); }
+Pattern rmat_graph(int scale) { return recursive_graph(scale, 1, {57, 76, 95}); }  // Graph500's weights
 
 Pattern with_diagonal(const Pattern& pattern) {
   Edges edges;

@@ -19,8 +19,8 @@ Pattern five_point_stencil(int side);
 Pattern seven_point_stencil(int side);
 Pattern twenty_seven_point_stencil(int side);
 
-/// 2^scale nodes with 16 edges each, before duplicates merge.
-Pattern uniform_graph(int scale);
+/// 2^scale nodes, or `factor` times as many, with 16 edges each, before duplicates merge.
+Pattern uniform_graph(int scale, int factor = 1);
 Pattern rmat_graph(int scale);
 
 Pattern with_diagonal(const Pattern& pattern);

@@ -48,7 +48,7 @@ Expected square_on_host(const Pattern& a, const std::vector<double>& values) {
 
 class SheafSquare {
  public:
-  explicit SheafSquare(const Square& problem) : problem_(problem), c_(problem.c) {}
+  SheafSquare(const Square& problem, bool allocates) : allocates_(allocates), problem_(problem), c_(problem.c) {}
 
   void run() {
     const int n = problem_.rows;
@@ -75,7 +75,7 @@ class SheafSquare {
  private:
   std::shared_ptr<void> handle_ = make_handle(hipsparseCreate, hipsparseDestroy);
   std::shared_ptr<void> descriptor_ = make_handle(hipsparseCreateMatDescr, hipsparseDestroyMatDescr);
-  bool allocates_ = !on_gpu();
+  bool allocates_;
   Square problem_;
   CsrArrays c_;
   std::optional<DeviceArray<int>> starts_;
@@ -83,12 +83,13 @@ class SheafSquare {
   std::optional<DeviceArray<double>> values_;
 };
 
-Contestant sheaf_contestant(const Square& problem) {
-  const auto product = std::make_shared<SheafSquare>(problem);
+/// The CPU's peers allocate their results, so beside them Sheaf does too.
+Contestant sheaf_contestant(const Square& problem, bool with_peers) {
+  const auto product = std::make_shared<SheafSquare>(problem, with_peers && !on_gpu());
   return {"Sheaf", [=] { product->run(); }, [=] { product->deliver(); }};
 }
 
-Contestant sheaf_contestant(const RepeatedSquare& problem) {
+Contestant sheaf_contestant(const RepeatedSquare& problem, bool /*with_peers*/) {
   const std::shared_ptr handle = make_handle(hipsparseCreate, hipsparseDestroy);
   const std::shared_ptr plan = make_handle(hipsparseSpGEMM_createDescr, hipsparseSpGEMM_destroyDescr);
   const auto a = describe(problem.rows, problem.a);
@@ -112,9 +113,7 @@ Contestant sheaf_contestant(const RepeatedSquare& problem) {
 }
 
 template <class Problem>
-void run(Contest& contest, const std::string& name, const std::function<Pattern()>& make) {
-  if (!contest.wants(name)) return;
-  const Pattern a = make();
+void pose(const std::string& name, const Pattern& a, bool with_peers, const Visit& visit) {
   const DeviceArray<int> starts(a.starts);
   const DeviceArray<int> columns(a.columns);
   const DeviceArray<double> values(std::ssize(a.columns), random_period<double>(1));
@@ -136,26 +135,39 @@ void run(Contest& contest, const std::string& name, const std::function<Pattern(
     }
     return c_starts.host() == expected.pattern.starts && c_columns.host() == expected.pattern.columns;
   };
-  contest.run({.name = name,
+  visit({.name = name,
                .flops = 2 * expected.products,
                .bytes = 12.0 * problem.a.entries + 12.0 * problem.c.entries + 8.0 * problem.rows,
-               .sheaf = sheaf_contestant(problem),
-               .peers = Peer<Problem>::contestants(sheaf_backend(), problem),
+               .sheaf = sheaf_contestant(problem, with_peers),
+               .peers = with_peers ? Peer<Problem>::contestants(sheaf_backend(), problem) : Contestants{},
                .poison = poison,
                .is_correct = is_correct});
 }
 
 template <class Problem>
 void sparse_squares(Contest& contest) {
-  for (const auto& [name, make] : file_patterns(matrix_files)) run<Problem>(contest, name, make);
-  run<Problem>(contest, "5-point stencil 800^2", [] { return five_point_stencil(800); });
-  run<Problem>(contest, "27-point stencil 48^3", [] { return twenty_seven_point_stencil(48); });
-  run<Problem>(contest, "uniform graph 2^17", [] { return uniform_graph(17); });
-  run<Problem>(contest, "R-MAT graph 2^14", [] { return rmat_graph(14); });
+  const auto run = [&](const std::string& name, const std::function<Pattern()>& make) {
+    if (contest.wants(name)) pose<Problem>(name, make(), true, std::bind_front(&Contest::run, &contest));
+  };
+  for (const auto& [name, make] : file_patterns(matrix_files)) run(name, make);
+  run("5-point stencil 800^2", [] { return five_point_stencil(800); });
+  run("27-point stencil 48^3", [] { return twenty_seven_point_stencil(48); });
+  run("uniform graph 2^17", [] { return uniform_graph(17); });
+  run("R-MAT graph 2^14", [] { return rmat_graph(14); });
 }
 
 const Workload spgemm_workload("spgemm", sparse_squares<Square>);
 const Workload reuse_workload("spgemm-reuse", sparse_squares<RepeatedSquare>);
 
 }  // namespace
+
+void scaled_stencil(int factor, const Visit& visit) {
+  const auto side = static_cast<int>(std::lround(800 * std::sqrt(factor)));
+  pose<Square>(joined("5-point stencil ", side, "^2"), five_point_stencil(side), false, visit);
+}
+
+void scaled_graph(int factor, const Visit& visit) {
+  pose<Square>(joined("uniform graph of ", factor << 17), uniform_graph(17, factor), false, visit);
+}
+
 }  // namespace sheaf::bench

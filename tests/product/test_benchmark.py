@@ -39,6 +39,16 @@ class Benchmark(unittest.TestCase):
         self.assertEqual(self.flops("batches", "latency", "--only", "^ddot$|calls"), [2 * 32 * 1e4, 128e6])
         self.assertEqual(len(self.flops("batches", "--only", "^sgetr[fs]$")), 2)
 
+    def test_scaling_takes_one_thread_and_ten_times_the_size(self):
+        report = run(BENCHMARK, "scaling", "--only", "legendre", "--csv", self.work / "times.csv", SHEAF_BACKEND="cpu")
+        with (self.work / "times.csv").open() as file:
+            usual, alone, large = csv.DictReader(file)
+        self.assertEqual((alone["contestant"], alone["flops"]), ("Sheaf on one thread", usual["flops"]))
+        self.assertAlmostEqual(float(large["flops"]) / float(usual["flops"]), 10, places=3)
+        # Each thread packs a block of A, which is larger with more fields.
+        usual_memory, large_memory = map(float, report.split()[-2:])
+        self.assertTrue(0 < usual_memory < large_memory, report)
+
     def test_the_chart_places_each_case_by_its_best_peer(self):
         rows = [
             "workload,case,contestant,seconds",

@@ -1,0 +1,45 @@
+#include "timing.hpp"
+
+#include <chrono>
+#include <ctime>
+#include <thread>
+
+#include "device.hpp"
+
+namespace sheaf::bench {
+
+void await_idle_threads() {
+  for (int slice = 0; slice < 200; ++slice) {
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    if (std::clock() - before < CLOCKS_PER_SEC / 1000) return;
+  }
+}
+
+double seconds_for(const Contestant& contestant) {
+  const auto start = std::chrono::steady_clock::now();
+  contestant.run();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::vector<double> median_seconds(const Contestants& contestants) {
+  constexpr int rounds = 7;
+  constexpr double turn_seconds = 0.01;
+  std::vector<std::vector<double>> samples(contestants.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < contestants.size(); ++i) {
+      if (round >= 3 && samples[i].back() > turn_seconds * 3) continue;  // Such times hardly vary.
+      if (!on_gpu()) await_idle_threads();
+      for (double spent = 0; spent < turn_seconds / 2;) spent += seconds_for(contestants[i]);
+      for (double spent = 0; spent < turn_seconds;) spent += samples[i].emplace_back(seconds_for(contestants[i]));
+    }
+  }
+  std::vector<double> medians;
+  for (std::vector<double>& times : samples) {
+    std::ranges::sort(times);
+    medians.push_back(times[times.size() / 2]);
+  }
+  return medians;
+}
+
+}  // namespace sheaf::bench

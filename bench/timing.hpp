@@ -1,0 +1,17 @@
+// How calls are timed.
+#pragma once
+
+#include "peers.hpp"
+
+namespace sheaf::bench {
+
+/// Thread pools spin for a while after their work, and would take cores from the next contestant's.
+void await_idle_threads();
+
+double seconds_for(const Contestant& contestant);
+
+/// The contestants take turns, so that a change in the machine's load or clock hits all of them. A turn starts with
+/// calls that are not timed, which leave the caches, threads and clocks as this contestant likes them.
+std::vector<double> median_seconds(const Contestants& contestants);
+
+}  // namespace sheaf::bench
