@@ -32,8 +32,8 @@ void Contest::begin(const std::string& workload) {
 
 void Contest::run(const Case& each) {
   if (cases_++ == 0) {
-  std::printf("\n%-40s %9s %9s %9s %7s  %-24s %9s %6s\n", workload_.c_str(), "first ms", "warm ms", "GFLOP/s", "GB/s",
-              "best peer", "its ms", "ratio");
+    std::printf("\n%-40s %9s %9s %9s %7s  %-24s %9s %6s\n", workload_.c_str(), "first ms", "warm ms", "GFLOP/s", "GB/s",
+                "best peer", "its ms", "ratio");
   }
   const double first_call = each.check(each.sheaf);
   for (const Contestant& peer : each.peers) each.check(peer);
@@ -58,8 +58,8 @@ void Contest::run(const Case& each) {
 
 void Contest::record(const Case& each, const std::string& contestant, double seconds) {
   if (!csv_.is_open()) return;
-  csv_ << workload_ << ',' << std::quoted(each.name, '"', '"') << ',' << contestant << ',' << seconds << ',' << each.flops
-       << ',' << each.bytes << '\n';
+  csv_ << workload_ << ',' << std::quoted(each.name, '"', '"') << ',' << contestant << ',' << seconds << ','
+       << each.flops << ',' << each.bytes << '\n';
 }
 
 void Contest::end() {

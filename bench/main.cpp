@@ -47,7 +47,8 @@ int main(int argc, char** argv) try {
   std::string only;
   std::string csv;
   CLI::App app("Times Sheaf beside the libraries that it is an alternative to", "sheaf-benchmark");
-  app.add_option("workloads", chosen, "The workloads to run; by default all but scaling, which needs 16 GB of memory")->check(CLI::IsMember(known));
+  app.add_option("workloads", chosen, "The workloads to run; by default all but scaling, which needs 16 GB of memory")
+      ->check(CLI::IsMember(known));
   app.add_option("--only", only, "Run only the cases whose names match this regular expression");
   app.add_option("--csv", csv, "Write every contestant's time to this file");
   app.add_option("--matrices", matrix_files, "Matrix Market files for the sparse workloads")->check(CLI::ExistingFile);

@@ -54,7 +54,8 @@ void pose(int n, int count, bool with_peers, const Visit& visit) {
 
 void batched_asum(Contest& contest) {
   for (const int n : {32, 91, 1500, 1 << 14, 1 << 19, 1 << 25}) {
-    if (contest.wants(name_of(n, usual_count(n)))) pose(n, usual_count(n), true, std::bind_front(&Contest::run, &contest));
+    if (contest.wants(name_of(n, usual_count(n))))
+      pose(n, usual_count(n), true, std::bind_front(&Contest::run, &contest));
   }
 }
 

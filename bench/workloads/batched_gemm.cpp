@@ -47,12 +47,12 @@ void Batch<T>::pose(bool with_peers, const Visit& visit) const {
   };
   const auto member = [&](Index index) { return problem.member(index); };
   visit({.name = name(),
-               .flops = 2.0 * count * shape.k * static_cast<double>(size_c),
-               .bytes = static_cast<double>(count * bytes),
-               .sheaf = {"Sheaf", multiply},
-               .peers = with_peers ? Peer<Uniform<T>>::contestants(sheaf_backend(), problem) : Contestants{},
-               .poison = [&] { c.poison(); },
-               .is_correct = [&] { return products_are_correct(count, member, false, host_a, host_b, c.host()); }});
+         .flops = 2.0 * count * shape.k * static_cast<double>(size_c),
+         .bytes = static_cast<double>(count * bytes),
+         .sheaf = {"Sheaf", multiply},
+         .peers = with_peers ? Peer<Uniform<T>>::contestants(sheaf_backend(), problem) : Contestants{},
+         .poison = [&] { c.poison(); },
+         .is_correct = [&] { return products_are_correct(count, member, false, host_a, host_b, c.host()); }});
 }
 
 Index usual_mebibytes() { return on_gpu() ? 768 : 192; }

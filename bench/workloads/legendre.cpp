@@ -12,7 +12,7 @@ namespace {
 struct Resolution {
   int truncation;
   int fields;
-  int ranks;  ///< One MPI rank of this many holds every so-manyth wavenumber.
+  int ranks;   ///< One MPI rank of this many holds every so-manyth wavenumber.
   int id = 1;  ///< Under which Sheaf keeps its plans.
 };
 
@@ -106,8 +106,8 @@ Contestant sheaf_contestant(const Ragged<T>& problem, int resolution_id) {
             const Product& first = problem.groups.front();
             const std::size_t stream = 0;
             const auto routine = pick<T>(hipblas_sgemm_wrapper_grouped, hipblas_dgemm_wrapper_grouped);
-            routine(resolution_id, 1, 'N', problem.transposes_b ? 'T' : 'N', first.m, n.data(), k.data(), 1, problem.a, first.lda,
-                    a.data(), problem.b, ldb.data(), b.data(), 0, problem.c, first.ldc, c.data(),
+            routine(resolution_id, 1, 'N', problem.transposes_b ? 'T' : 'N', first.m, n.data(), k.data(), 1, problem.a,
+                    first.lda, a.data(), problem.b, ldb.data(), b.data(), 0, problem.c, first.ldc, c.data(),
                     static_cast<int>(n.size()), &stream, nullptr);
           }};
 }
@@ -115,7 +115,7 @@ Contestant sheaf_contestant(const Ragged<T>& problem, int resolution_id) {
 template <class T>
 std::string name_of(Resolution resolution, bool inverse, bool true_values) {
   return joined('T', resolution.truncation, " f", resolution.fields, " r", resolution.ranks,
-                                  inverse ? " inverse " : " direct ", type_name<T>(), true_values ? " true" : "");
+                inverse ? " inverse " : " direct ", type_name<T>(), true_values ? " true" : "");
 }
 
 template <class T>
@@ -131,7 +131,8 @@ void pose(Resolution resolution, bool inverse, bool true_values, bool with_peers
   const DeviceArray<T> c(transform.size_c);
   const Ragged<T> problem{inverse, transform.groups, a.get(), b.get(), c.get()};
   const auto group = [&](Index index) { return transform.groups[index]; };
-  visit({.name = name_of<T>(resolution, inverse, true_values),
+  visit(
+      {.name = name_of<T>(resolution, inverse, true_values),
        .flops = transform.flops,
        .bytes = transform.elements * sizeof(T),
        .sheaf = sheaf_contestant(problem, resolution.id),

@@ -136,12 +136,12 @@ void pose(const std::string& name, const Pattern& a, bool with_peers, const Visi
     return c_starts.host() == expected.pattern.starts && c_columns.host() == expected.pattern.columns;
   };
   visit({.name = name,
-               .flops = 2 * expected.products,
-               .bytes = 12.0 * problem.a.entries + 12.0 * problem.c.entries + 8.0 * problem.rows,
-               .sheaf = sheaf_contestant(problem, with_peers),
-               .peers = with_peers ? Peer<Problem>::contestants(sheaf_backend(), problem) : Contestants{},
-               .poison = poison,
-               .is_correct = is_correct});
+         .flops = 2 * expected.products,
+         .bytes = 12.0 * problem.a.entries + 12.0 * problem.c.entries + 8.0 * problem.rows,
+         .sheaf = sheaf_contestant(problem, with_peers),
+         .peers = with_peers ? Peer<Problem>::contestants(sheaf_backend(), problem) : Contestants{},
+         .poison = poison,
+         .is_correct = is_correct});
 }
 
 template <class Problem>
