@@ -9,6 +9,9 @@ namespace sheaf::cpu {
 
 inline constexpr Index cache_line = 64;
 
+/// How many bytes ahead of a stream to ask: what one core can read while memory answers.
+inline constexpr Index prefetch_distance = 2048;
+
 using Address = std::intptr_t;
 
 inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }

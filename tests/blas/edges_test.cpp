@@ -84,6 +84,23 @@ TEST(BlasEdges, ExtremesTakeTheFirstOfEqualsAndOfNaN) {
   EXPECT_EQ(reduced("icamax", {{5, 0}, {3, -3}}), 2);
 }
 
+// The CPU searches blocks of whole vectors, of which the last overlaps its neighbour, and then single elements.
+TEST(BlasEdges, ExtremesAtEveryLength) {
+  Random random;
+  for (const std::string type : {"s", "d", "c", "z"}) {
+    for (int n = 1; n <= 280; ++n) {
+      const Index at = random.coin() ? random.integer(0, n - 1) : random.integer(std::max(0, n - 17), n - 1);
+      const Index again = random.integer(static_cast<int>(at), n - 1);
+      const auto found = [&](const char* kind, double value) {
+        return reduced("i" + type + kind, ones_with(n, {{at, value}, {again, -value}}));
+      };
+      ASSERT_EQ(found("amax", 2), at + 1) << type << ' ' << n;
+      ASSERT_EQ(found("amin", 0x1p-140), at + 1) << type << ' ' << n;
+      ASSERT_EQ(found(n % 2 == 0 ? "amax" : "amin", nan<double>), at + 1) << type << ' ' << n;
+    }
+  }
+}
+
 TEST(BlasEdges, ScalMultipliesEvenByZero) {
   const Values x =
       outcome(Call::named("rocblas_dscal").set("n", 3).set_scalar("alpha", 0), {{"x", {nan<double>, inf, 2}}}, "x");

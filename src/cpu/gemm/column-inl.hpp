@@ -37,7 +37,7 @@ struct TileColumn {
 
   /// On Zen 5, a stream of masked accesses waits for memory where one of plain accesses does not.
   HWY_INLINE static void prefetch_beyond(const T* at) {
-    if constexpr (Masked) prefetch(address_of(at) + 2048);
+    if constexpr (Masked) prefetch(address_of(at) + prefetch_distance);
   }
 
   HWY_INLINE static TileColumn zero() {

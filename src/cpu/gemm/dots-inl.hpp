@@ -67,7 +67,8 @@ void multiply_by_dots(const Product<T>& p) {
     a = {rows, p.k, 1};
   }
   // The prefetches are for a later tile's columns, or for the same ones if there is no other.
-  const Index ahead = round_up(2048, p.n > dot_columns ? dot_columns * p.b.column_step * Index{sizeof(T)} : 1);
+  const Index ahead =
+      round_up(prefetch_distance, p.n > dot_columns ? dot_columns * p.b.column_step * Index{sizeof(T)} : 1);
   for (Index left = 0; left < p.n; left += dot_columns) {
     // Past the edge, a tile repeats the last row or column.
     std::array<const T*, dot_columns> columns;

@@ -176,7 +176,7 @@ double sum_of_magnitudes(Index n, const T* x) {
 template <class T>
 void sum_short_members(Index n, Batch<const T> x, Index count, Real<T>* sums) {
   const Index bytes = n * Index{sizeof(T)};
-  const Index ahead = ceil_div(2048, bytes);
+  const Index ahead = ceil_div(prefetch_distance, bytes);
   for (Index member = 0; member < count; ++member) {
     const Address later = address_of(x[std::min(member + ahead, count - 1)]);
     for (Index offset = 0; offset < bytes; offset += cache_line) prefetch(later + offset);
@@ -193,6 +193,7 @@ HWY_INLINE Real<T> extreme_of_block(Index n, const T* x, bool wants_largest) {
   auto sum = V::load(x + n - V::count).magnitudes();  // Max may drop a NaN, but a sum keeps it.
   auto best = hn::Mul(sign, sum);
   for (Index i = 0; i + V::count < n; i += V::count) {
+    prefetch(address_of(x + i) + prefetch_distance);
     const auto magnitudes = V::load(x + i).magnitudes();
     best = hn::Max(best, hn::Mul(sign, magnitudes));
     sum = hn::Add(sum, magnitudes);
@@ -204,6 +205,22 @@ HWY_INLINE Real<T> extreme_of_block(Index n, const T* x, bool wants_largest) {
   return std::fabs(hn::GetLane(hn::MaxOfLanes(d, best)));
 }
 
+/// The first of at least a vector's elements that has the given magnitude. Where it lies is a toss-up, so no branch
+/// depends on that. Positions are counted in the elements' own type, which is exact for a block.
+template <class T>
+HWY_INLINE Index position_in_block(Index n, const T* x, Real<T> size) {
+  using V = Lanes<T>;
+  const typename V::Tag d;
+  auto found = hn::Set(d, static_cast<Real<T>>(n - 1));
+  const auto search = [&](Index i) HWY_ATTR {
+    const auto positions = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<Real<T>>(i)));
+    found = hn::IfThenElse(hn::Eq(V::load(x + i).magnitudes(), hn::Set(d, size)), positions, found);
+  };
+  for (Index i = n - V::count; i > 0; i -= V::count) search(i);
+  search(0);
+  return static_cast<Index>(hn::GetLane(hn::MinOfLanes(d, found)));
+}
+
 /// Finds the best block with vectors, and then the element in it.
 template <class T>
 kernels::Candidate<Real<T>> find_extreme(Index n, const T* x, bool wants_largest) {
@@ -211,15 +228,18 @@ kernels::Candidate<Real<T>> find_extreme(Index n, const T* x, bool wants_largest
   constexpr Index block = 128;
   const auto rank = [=](Real<T> size) { return Candidate::rank_of(size, wants_largest); };
   Candidate best{};
-  for (Index first = 0; first < n; first += block) {
-    const Index size = std::min(block, n - first);
-    if (size >= full_lanes<T>) {
-      best += {rank(extreme_of_block(size, x + first, wants_largest)), first};
-    } else {
-      for (Index i = first; i < n; ++i) best += {rank(magnitude(x[i])), i};
-    }
+  Real<T> extreme = 0;
+  Index first = 0;
+  for (; n - first >= full_lanes<T>; first += block) {
+    const Real<T> size = extreme_of_block(std::min(block, n - first), x + first, wants_largest);
+    if (rank(size) > best.rank) best = {rank(size), first}, extreme = size;
   }
-  while (best.position + 1 < n && rank(magnitude(x[best.position])) != best.rank) ++best.position;
+  if (std::isnan(extreme)) {
+    while (!std::isnan(magnitude(x[best.position]))) ++best.position;
+  } else if (first > 0) {
+    best.position += position_in_block(std::min(block, n - best.position), x + best.position, extreme);
+  }
+  for (Index i = first; i < n; ++i) best += {rank(magnitude(x[i])), i};
   return best;
 }
 
