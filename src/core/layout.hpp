@@ -51,6 +51,9 @@ struct Layout {
   SHEAF_PORTABLE Index height() const { return smaller(rows, below + above + 1); }
   SHEAF_PORTABLE Index width() const { return smaller(columns, below + above + 1); }
 
+  /// Whether every element is stored, in columns that are evenly spaced.
+  bool is_full() const { return growth == 0 && below >= rows - 1 && above >= columns - 1; }
+
   /// For a triangle. A bare diagonal counts as an upper one.
   SHEAF_PORTABLE bool is_upper() const { return below <= 0; }
 

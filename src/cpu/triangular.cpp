@@ -1,5 +1,5 @@
 // Multiplies by a triangle, or solves with it, a panel of X at a time. The vectors run along X's rows, so the
-// substitution is a register tile like GEMM's, four rows high.
+// substitution is a register tile like GEMM's, four rows high. A tiny real triangle needs no panel.
 #include <algorithm>
 
 #include "cpu/kernels.hpp"
@@ -190,12 +190,51 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace sheaf::cpu {
+namespace {
+
+constexpr int tiny_order = 4;
+
+/// A real triangle of at most this `Order` stays in registers, and takes less time than copying X to a panel and back.
+template <bool Solves, int Order, class T>
+void apply_in_place(const Triangular<T>& problem, Index member, Index begin, Index end) {
+  if constexpr (Order > 1) {
+    if (problem.order() < Order) return apply_in_place<Solves, Order - 1>(problem, member, begin, end);
+  }
+  const bool is_unit = problem.diagonal == Diagonal::unit;
+  const Matrix<const T> stored = problem.l(member);
+  T l[Order][Order]{};
+  for (int i = 0; i < Order; ++i) {
+    for (int j = 0; j < (is_unit ? i : i + 1); ++j) l[i][j] = stored(i, j);
+  }
+  const T alpha = problem.alpha.get();
+  const Matrix<T> whole = problem.x(member);
+  for (Index column = begin; column < end; ++column) {
+    T x[Order];
+#pragma GCC unroll 4
+    for (int i = 0; i < Order; ++i) x[i] = alpha * whole(i, column);
+#pragma GCC unroll 4
+    for (int i = 0; i < Order; ++i) {
+      T sum = Solves || is_unit ? x[i] : l[i][i] * x[i];
+      for (int j = 0; j < i; ++j) sum = Solves ? sum - l[i][j] * x[j] : sum + l[i][j] * x[j];
+      if constexpr (Solves) x[i] = sum = is_unit ? sum : sum / l[i][i];
+      whole(i, column) = sum;
+    }
+  }
+}
+
+}  // namespace
 
 template <class T>
 void run(const Triangular<T>& problem) {
   constexpr Index grain = 1 << 16;  // Multiply-adds that repay waking a thread.
   constexpr Index unit = 32;        // Columns: whole panels for every instruction set and type.
-  const auto apply = SHEAF_SIMD(apply_triangle<T>);
+  auto apply = SHEAF_SIMD(apply_triangle<T>);
+  if constexpr (!is_complex<T>) {
+    if (problem.order() <= tiny_order && problem.alpha.get() != T{}) {
+      apply = problem.task == TriangularTask::solve ? apply_in_place<true, tiny_order, T>
+                                                    : apply_in_place<false, tiny_order, T>;
+    }
+  }
   const Index width = problem.width();
   const Index units = ceil_div(width, unit);
   const Index cost = problem.order() * (problem.order() + 8) * std::min(width + 4, unit) / 2;

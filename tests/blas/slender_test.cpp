@@ -58,6 +58,15 @@ TEST(BlasSlenderProducts, WithFewElementsAndManyTerms) {
   });
 }
 
+// A band that leaves out no element is a full matrix with other steps, and one diagonal less makes it a band again.
+TEST(BlasSlenderProducts, WithBandsThatAreNearlyFull) {
+  check_trials("gbmv", 225, [](Call& call, int trial) {
+    const int m = 1 + trial % 5;
+    const int n = 1 + trial / 5 % 5;
+    call.set("m", m).set("n", n).set("kl", std::max(0, m - trial / 25 % 3)).set("ku", std::max(0, n - trial / 75));
+  });
+}
+
 TEST(BlasSlenderProducts, WithTinyTriangles) {
   for (const char* family : {"trmm", "trsm"}) {
     check_trials(family, 90, [](Call& call, int trial) {

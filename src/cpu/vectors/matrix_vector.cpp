@@ -8,6 +8,8 @@
 namespace sheaf::cpu {
 namespace {
 
+constexpr Index few_terms = 4;
+
 /// Adds rows `top` to `bottom` of A x to `sums`, which starts at the first of them.
 template <class T>
 void add_rows(const Layout layout, const T* a, const T* x, Index top, Index bottom, T* sums) {
@@ -38,22 +40,6 @@ void add_row_dots(const Layout layout, const T* a, const T* x, Index top, Index 
   }
 }
 
-/// The columns `left` to `right`, if all have the same Height rows.
-template <Index Height, class T>
-void add_low_columns(const Layout layout, const T* a, const T* x, bool conjugates, Index left, Index right, T* sums) {
-  if constexpr (Height > 1) {
-    if (layout.rows < Height) return add_low_columns<Height - 1>(layout, a, x, conjugates, left, right, sums);
-  }
-  std::array<T, Height> factors;
-  for (Index i = 0; i < Height; ++i) factors[i] = conjugate_if(conjugates, x[i]);
-  for (Index j = left; j < right; ++j) {
-    const T* column = a + layout.origin + j * layout.step;
-    T sum = column[0] * factors[0];
-    for (Index i = 1; i < Height; ++i) sum += column[i] * factors[i];
-    sums[j - left] += conjugate_if(conjugates, sum);
-  }
-}
-
 /// Adds the products of x with columns `left` to `right` of A to `sums`. `left` is a multiple of 4.
 template <class T>
 void add_columns(const Layout layout, const T* a, const T* x, bool conjugates, Index left, Index right, T* sums) {
@@ -78,17 +64,39 @@ void add_columns(const Layout layout, const T* a, const T* x, bool conjugates, I
 template <class T>
 void add_product(const MatrixVector<T>& problem, const Layout& layout, const T* a, const T* x, Index begin, Index end,
                  T* sums) {
-  constexpr Index few_rows = 4;
-  const bool is_low = layout.growth == 0 && layout.height() <= few_rows;
   if (problem.sums_rows()) {
-    const bool is_narrow = layout.growth == 0 && larger(layout.height(), layout.width()) <= short_line<T>;
-    (is_low || is_narrow ? add_row_dots<T> : add_rows<T>)(layout, a, x, begin, end, sums);
+    const bool is_narrow = layout.height() <= few_terms || larger(layout.height(), layout.width()) <= short_line<T>;
+    (layout.growth == 0 && is_narrow ? add_row_dots<T> : add_rows<T>)(layout, a, x, begin, end, sums);
   }
-  if (problem.sums_columns()) {
-    const bool is_full = layout.first_row(layout.columns - 1) == 0 && layout.end_row(0) == layout.rows;
-    (is_low && is_full ? add_low_columns<few_rows, T> : add_columns<T>)(layout, a, x, problem.conjugates(), begin, end,
-                                                                        sums);
+  if (problem.sums_columns()) add_columns(layout, a, x, problem.conjugates(), begin, end, sums);
+}
+
+/// Elements `begin` to `end` of y in one pass, for a full matrix and an x of at most `Terms` elements.
+template <Index Terms, class T>
+[[gnu::flatten, gnu::noinline]] void multiply_few_terms(const MatrixVector<T>& problem, Index member, Index begin,
+                                                        Index end) {
+  if constexpr (Terms > 1) {
+    if (problem.x_length() < Terms) return multiply_few_terms<Terms - 1>(problem, member, begin, end);
   }
+  const Layout& layout = problem.a.layout;
+  const Matrix<const T> a = column_major(problem.a.column(member, 0), layout.step, problem.op);
+  const T alpha = problem.alpha.get();
+  const T beta = problem.beta.get();
+  const bool conjugates = problem.conjugates();
+  std::array<T, Terms> x;
+  for (Index l = 0; l < Terms; ++l) x[l] = conjugate_if(conjugates, problem.x(member, l));
+  T* const y = problem.y.batch[member];
+  const auto pass = [=](Index step, Index inc) {
+    for (Index i = begin; i < end; ++i) {
+      const T* row = a.data + i * step;
+      T sum = row[0] * x[0];
+      for (Index l = 1; l < Terms; ++l) sum += row[l * a.column_step] * x[l];
+      update(y[i * inc], scaled(alpha, conjugate_if(conjugates, sum)), beta);
+    }
+  };
+  // Steps that are constants let the compiler use vectors.
+  if (a.row_step == 1 && problem.y.inc == 1) return pass(1, 1);
+  pass(a.row_step, problem.y.inc);
 }
 
 template <class T>
@@ -138,12 +146,15 @@ void run(const MatrixVector<T>& problem) {
   const Index length = problem.y_length();
   const Index cost = problem.sums_rows() ? problem.a.layout.width() : problem.a.layout.height();
   if (alpha != T{} && length <= few_sums && cost > reduction_chunk) return multiply_by_chunks_of_x(problem);
+  const bool has_few_terms =
+      problem.structure == Structure::as_stored && layout.is_full() && problem.x_length() <= few_terms;
 
   const auto multiply = [&](Index member, Index begin, Index end) {
     if (alpha == T{}) {
       for (Index i = begin; i < end; ++i) update(problem.y(member, i), T{}, beta);
       return;
     }
+    if (has_few_terms) return multiply_few_terms<few_terms>(problem, member, begin, end);
     prefetch(problem.a, member + 1, problem.count);
     thread_local Workspace space;
     const T* x = contiguous(problem.x, member, problem.x_length(), space);
