@@ -38,7 +38,11 @@ void multiply_block(const Gemm<Complex<R>>& problem, const Block& block) {
   // The real problem has the sizes of the whole, since those choose the method and so the rounding.
   Gemm<R> real{Op::none, Op::none, 2 * problem.m, problem.n, 0, Scalar<R>::of(kernels::real_factor(alpha)), {}, {}, {},
                {},       1};
-  for (Index member = block.members.first; member < block.members.first + block.members.size; ++member) {
+  const Index last = block.members.first + block.members.size - 1;
+  const bool is_one_piece = slice >= problem.k && height >= block.rows.size && width >= block.columns.size;
+  for (Index member = block.members.first; member <= last; ++member) {
+    const bool looks_ahead = is_one_piece && member < last;
+    const Footprints next = looks_ahead ? product_of(problem, block, member + 1).footprints() : Footprints{};
     for (Index left = 0; left < block.columns.size; left += width) {
       const Index columns = std::min(width, block.columns.size - left);
       const Matrix<T> c = problem.c.member(member).from(block.rows.first, block.columns.first + left);
@@ -65,7 +69,7 @@ void multiply_block(const Gemm<Complex<R>>& problem, const Block& block) {
           });
           real.a = kernels::as_real(Matrices<const T>{strided<const T>(expanded), rows});
           real.c = kernels::as_real(Matrices<T>{strided(&c(top, 0)), problem.c.ld});
-          multiply(real, {{0, 1}, {0, 2 * rows}, {0, columns}});
+          multiply(real, {{0, 1}, {0, 2 * rows}, {0, columns}, looks_ahead ? &next : nullptr});
         }
       }
     }
