@@ -1,8 +1,8 @@
 // Products of which only one triangle is wanted.
 //
-// Small squares cover the diagonal. They are computed whole, in scratch memory. Between each two neighbours lies a
-// square of the same size, between each two pairs one of twice that size, and so on. All squares of a size are one
-// batch, so that even a single matrix keeps a device busy.
+// Small squares cover the diagonal. They are computed whole, in scratch memory, so one product gives both terms of a
+// rank-2k update. Between each two neighbours lies a square of the same size, between each two pairs one of twice that
+// size, and so on. All squares of a size are one batch, so that even a single matrix keeps a device busy.
 #include <optional>
 
 #include "blas/chunks.hpp"
@@ -59,6 +59,8 @@ void with_product(const Context& context, const Gemm<T>& whole, const Run& run, 
               run.pieces * whole.count});
 }
 
+constexpr Op prime_of(bool is_hermitian) { return is_hermitian ? Op::conjugate_transpose : Op::transpose; }
+
 /// C = `addend` + beta C in the triangle.
 template <class T>
 void add_to_triangle(const Context& context, const Gemm<T>& problem, Term<T> addend, Triangle part, bool is_hermitian) {
@@ -66,8 +68,10 @@ void add_to_triangle(const Context& context, const Gemm<T>& problem, Term<T> add
   context.run(Combine<T>{addend, {problem.beta, problem.c.read_only()}, c, problem.count, is_hermitian});
 }
 
+/// If there is a `second_alpha`, that times the product's transpose is added too, conjugated if C is Hermitian.
 template <class T>
-void multiply_triangle(const Context& context, const Gemm<T>& whole, Triangle part, bool is_hermitian) {
+void multiply_triangle(const Context& context, const Gemm<T>& whole, Triangle part, bool is_hermitian,
+                       std::optional<Scalar<T>> second_alpha = {}) {
   if (whole.alpha.known_to_be(0)) return add_to_triangle<T>(context, whole, {}, part, is_hermitian);
   const Index n = whole.n;
   const Index smallest = context.backend.runs_on_host ? 96 : 192;  // Whole tiles of each back end's GEMM.
@@ -86,18 +90,28 @@ void multiply_triangle(const Context& context, const Gemm<T>& whole, Triangle pa
       product.c = {strided(storage, size), squares.n};
       multiply(context, product);
       add_to_triangle(context, chunk, {chunk.alpha, product.c.read_only()}, part, is_hermitian);
+      if (!second_alpha) return;
+      chunk.beta = Scalar<T>::real(1);
+      add_to_triangle(context, chunk, {*second_alpha, product.c.read_only(), prime_of(is_hermitian)}, part,
+                      is_hermitian);
     });
   };
   const Index covered = n / smallest * smallest;
   with_product(context, whole, {0, 0, smallest, smallest, smallest, n / smallest}, on_diagonal);
   with_product(context, whole, {covered, covered, n - covered, n - covered, 0, 1}, on_diagonal);
 
+  const auto off_diagonal = [&](const Gemm<T>& rectangles) { multiply(context, rectangles); };
+  Gemm<T> second = whole;
+  std::swap(second.a, second.b);
+  second.alpha = second_alpha.value_or(Scalar<T>{});
+  second.beta = Scalar<T>::real(1);
   for (Index size = smallest; size < n; size *= 2) {
     const Index pairs = n / (2 * size);
     const Index rest = pairs * 2 * size;
     for (Run run : {Run{size, 0, size, size, 2 * size, pairs}, Run{rest + size, rest, n - rest - size, size, 0, 1}}) {
       if (part == Triangle::upper) run = {run.left, run.top, run.n, run.m, run.spacing, run.pieces};
-      with_product(context, whole, run, [&](const Gemm<T>& product) { multiply(context, product); });
+      with_product(context, whole, run, off_diagonal);
+      if (second_alpha) with_product(context, second, run, off_diagonal);
     }
   }
 }
@@ -108,7 +122,7 @@ template <class T>
 void update_rank_k(const Context& context, RankK<T> problem) {
   auto& [kind, structure, part, op, n, k, alpha, a, b, beta, c, count] = problem;
   const bool is_hermitian = structure == Structure::hermitian;
-  const Op prime = is_hermitian ? Op::conjugate_transpose : Op::transpose;
+  const Op prime = prime_of(is_hermitian);
   require(op == Op::none || op == prime || !is_complex<T>, Fault::bad_value, "trans must not be ",
           is_hermitian ? "a plain transpose, since C is Hermitian" : "a conjugate transpose, since C is symmetric");
   check_size("n", n);
@@ -127,14 +141,10 @@ void update_rank_k(const Context& context, RankK<T> problem) {
                                       offered(a), &product.beta.value, offered(c)})) {
     return;
   }
-  multiply_triangle(context, product, part, is_hermitian);
-  if (kind != RankK<T>::two_terms || product.alpha.known_to_be(0)) return;
-
+  if (kind != RankK<T>::two_terms) return multiply_triangle(context, product, part, is_hermitian);
   ConvertedScalar<T> conjugated(context);
-  if (is_hermitian) product.alpha = conjugated.conjugate_of(product.alpha);
-  product.beta = Scalar<T>::real(1);
-  std::swap(product.a, product.b);
-  multiply_triangle(context, product, part, is_hermitian);
+  multiply_triangle<T>(context, product, part, is_hermitian,
+                       is_hermitian ? conjugated.conjugate_of(product.alpha) : product.alpha);
 }
 
 template <class T>
