@@ -51,13 +51,13 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
   constexpr Index strip_rows = tile_vectors * full_lanes<T>;
   const bool a_is_small = m * k <= elements<T>(small_bytes);
   const bool b_is_small = k * n <= elements<T>(small_bytes);
+  const bool b_is_large = k * n > elements<T>(b_block_bytes);
   // If A is used once, reading it is all the time. A few columns at once is what the hardware's prefetcher can follow.
   if (a_by_columns && !a_is_small && n <= tile_columns && m > strip_rows) {
     return {std::clamp<Index>(elements<T>(small_bytes) / m, 8, 64), false, false};
   }
   // Much the same holds for a large transposed B that only a strip or two use, if C fits the cache meanwhile.
-  if (!b_by_columns && k * n > elements<T>(b_block_bytes) && m <= 2 * strip_rows &&
-      m * n <= elements<T>(2 * b_block_bytes)) {
+  if (!b_by_columns && b_is_large && m <= 2 * strip_rows && m * n <= elements<T>(2 * b_block_bytes)) {
     return {32, !a_by_columns, false};
   }
   // A strip or two use B so little that reading it is the time, and whole columns make one run for the lookahead. A
@@ -66,8 +66,9 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
   const Index room = b_by_columns && strips <= 2 ? deep_strips_bytes / strips : strip_bytes;
   return {.depth = even_piece(k, elements<T>(room) / strip_rows),
           .packs_a = !a_by_columns || (!a_is_small && n > 2 * tile_columns),
-          // Columns that are far apart evict each other from L2, which matters once many strips read them.
-          .packs_b = !b_is_small && m > (b_by_columns ? many_rows : strip_rows)};
+          // Columns that are far apart evict each other from L2, which matters once many strips read them. A transposed
+          // B is packed sooner, but a second strip finds it in L2 unless it is large.
+          .packs_b = !b_is_small && (b_by_columns ? m > many_rows : strips > (b_is_large ? 1 : 2))};
 }
 
 /// The top strip of the given slice of k and columns of C, with the operands in place. Its height is yet to be set.
