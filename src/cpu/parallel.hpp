@@ -95,7 +95,8 @@ template <class Work>
 void parallel_ranges(Index size, int team, Help help, Work work) {
   if (team == 1) return work(0, size);
   const Index jobs = std::min(size, help == Help::none ? team : team * jobs_per_thread);
-  const auto start = [=](Index job) { return job * (size / jobs) + std::min(job, size % jobs); };
+  // The longer jobs are spread out, so that no thread is dealt more than one element beyond another's.
+  const auto start = [=](Index job) { return job * (size / jobs) + job * (size % jobs) / jobs; };
   parallel_hands(
       team, help, [=](int share) { return share * jobs / team; },
       [=](Index job, bool /*has_next*/) { work(start(job), start(job + 1)); });
