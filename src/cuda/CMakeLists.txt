@@ -11,7 +11,6 @@ target_link_libraries(sheaf-cuda PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 target_link_options(sheaf-cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 set_property(SOURCE backend.cpp PROPERTY COMPILE_DEFINITIONS SHEAF_INTERFACE_DIGEST="${interface_digest}")
 # Where the vendor's libraries are looked for last.
-set_property(TARGET sheaf-cuda APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
 set_property(TARGET sheaf-cuda APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
 add_dependencies(sheaf sheaf-cuda)
 install(TARGETS sheaf-cuda DESTINATION lib)

@@ -15,6 +15,12 @@ class Info(unittest.TestCase):
         self.assertRegex(output, r"back end +cpu\ndevice 0 +\S.*GiB\)\ninstruction set +portable\nthreads +3\n")
         self.assertRegex(output, r"no GPU because +SHEAF_BACKEND is cpu\n")
 
+    def test_takes_no_library_from_the_working_directory(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for name in ("libstdc++.so.6", "libgomp.so.1", "libcuda.so.1"):
+                Path(folder, name).write_text("not a library")
+            self.assertEqual(run(SHEAF, "info", cwd=folder, SHEAF_BACKEND=""), run(SHEAF, "info", SHEAF_BACKEND=""))
+
     def test_auto_falls_back_and_says_why(self):
         output = run(SHEAF, "info", SHEAF_BACKEND="", **NO_GPU)
         self.assertRegex(output, r"back end +cpu")
