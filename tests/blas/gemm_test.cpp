@@ -16,7 +16,7 @@ const std::vector<Shape> kinds_of_shape{
     {8, 64, 8},      {2, 301, 150},  {3, 2, 700},  {24, 200, 90}, {61, 70, 130},  {274, 91, 67}, {700, 3, 50},
     {150, 270, 531}, {24, 500, 130}, {5, 6, 9001}, {2, 1, 40000}, {3, 70, 9},     {7, 7, 60},    {19, 20, 18},
     {23, 22, 21},    {15, 47, 33},   {63, 13, 9},  {61, 15, 40},  {101, 11, 10},  {11, 101, 10}, {21, 50, 11},
-    {39, 37, 35},    {47, 49, 33},   {77, 79, 34}, {91, 70, 33},  {141, 125, 67}, {101, 9, 3}};
+    {39, 37, 35},    {47, 49, 33},   {77, 79, 34}, {91, 70, 33},  {141, 125, 67}, {101, 9, 3},   {8, 15, 60}};
 
 /// Each kind with the gap between its columns. A GPU has other kernels for modest members that have none.
 std::vector<std::pair<Shape, int>> kinds_with_gaps() {
@@ -88,6 +88,20 @@ TYPED_TEST(Gemm, MembersWithoutGapsOfEveryHeightAndAlignment) {
   }
 }
 
+// It sets columns of a round length apart in its copy, in those members whose alignment lets it.
+TYPED_TEST(Gemm, MembersWithoutGapsOfRoundSizes) {
+  Random random;
+  for (const Shape shape : {Shape{32, 32, 32}, {48, 25, 7}, {27, 64, 9}, {29, 31, 16}, {64, 48, 64}, {80, 32, 48}}) {
+    for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
+      for (const int gap : {0, 1, 4}) {
+        const Products<TypeParam> products({.op_a = ops[0], .op_b = ops[1], .alpha = 1.5, .beta = -1, .gap = gap},
+                                           std::vector(5, shape), random);
+        ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << shape.m << " rows, " << ops;
+      }
+    }
+  }
+}
+
 TYPED_TEST(Gemm, EveryKindOfShapeWithEveryTranspose) {
   Random random;
   for (const auto& [shape, extra] : kinds_with_gaps()) {
@@ -102,6 +116,19 @@ TYPED_TEST(Gemm, EveryKindOfShapeWithEveryTranspose) {
                                             .gap = unit},
                                            {shape, shape}, random);
         ASSERT_TRUE(products.match(multiply(products, random_call(random))));
+      }
+    }
+  }
+}
+
+// A GPU has a reduction for each of these sides, from a k that depends on the type.
+TYPED_TEST(Gemm, AHandfulOfElementsAroundEachKernelsDepth) {
+  Random random;
+  for (int m = 1; m <= 4; ++m) {
+    for (int n = 1; n <= 4; ++n) {
+      for (const int k : {33, 51, 52, 64, 65, 100, 300}) {
+        const Products<TypeParam> products(random_layout<TypeParam>(random), std::vector(37, Shape{m, n, k}), random);
+        ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << m << " by " << n << " by " << k;
       }
     }
   }

@@ -12,14 +12,25 @@ namespace {
 
 // Each of these declines a problem that it does not suit. The limits and the kernels' sizes were tuned on an H100.
 
+/// A reduction needs a k that repays adding up its lanes.
+template <class T>
+bool try_reduction(const Gemm<T>& p, Stream s) {
+  if constexpr (is_complex<T>) {
+    return p.k >= 32 && (try_thin<2>(p, s) || try_thin<thin_side>(p, s));
+  } else {
+    return p.k >= (std::is_same_v<T, float> ? 52 : 65) &&
+           (try_thin<1>(p, s) || try_thin<2>(p, s) || try_thin<3>(p, s) || try_thin<thin_side>(p, s));
+  }
+}
+
 /// The element kernel reads shared memory twice for each multiplication, so there must be few for each element moved.
 template <class T>
 bool try_little_arithmetic(const Gemm<T>& p, Stream s) {
   const double intensity = 1 / (1.0 / p.m + 1.0 / p.n + 1.0 / p.k);
   if constexpr (std::is_same_v<T, float>) {
-    return intensity < 3.7 && (try_elements<8, 512, 128>(p, s) || try_elements<4, 1024, 128>(p, s));
+    return intensity < 4.1 && (try_elements<8, 512, 128>(p, s, 24) || try_elements<4, 1024, 128>(p, s));
   } else {
-    return intensity < 2.7 && (try_elements<4, 512, 128>(p, s) || try_elements<4, 1024, 256>(p, s));
+    return intensity < 2.7 && (try_elements<4, 512, 128>(p, s, 24) || try_elements<4, 1024, 256>(p, s));
   }
 }
 
@@ -61,7 +72,7 @@ void multiply_real(const Gemm<T>& p, Stream s) {
 
 template <class T>
 void run(const Gemm<T>& problem, Stream stream) {
-  if (try_thin<2>(problem, stream) || try_thin<thin_side>(problem, stream)) return;
+  if (try_reduction(problem, stream)) return;
   if constexpr (is_complex<T>) {
     multiply_complex(problem, stream);
   } else {

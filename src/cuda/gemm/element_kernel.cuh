@@ -5,18 +5,9 @@
 
 #include "core/problems/gemm.hpp"
 #include "cuda/gemm/copies.cuh"
+#include "cuda/gemm/divisor.cuh"
 
 namespace sheaf::cuda {
-
-/// Divides by multiplying. The product of the divisor and the dividend must be below 2^31.
-struct Divisor {
-  explicit Divisor(Index divisor) : value(static_cast<int>(divisor)), inverse((1U << 31) / value + 1) {}
-
-  __device__ int quotient(int dividend) const { return static_cast<int>(__umulhi(2 * dividend, inverse)); }
-
-  int value;
-  unsigned inverse;
-};
 
 /// Numbers the elements of consecutive members in the order of memory.
 struct Numbering {
@@ -133,8 +124,9 @@ __global__ void __launch_bounds__(Threads)
 }
 
 /// Declines members that do not fit a plane, and those so far apart that offsets in a block might not fit an int.
+/// It also declines to occupy fewer than `least_threads` of a block.
 template <int Planes, int PlaneSize, int Threads, class T>
-bool try_elements(const Gemm<T>& problem, Stream stream) {
+bool try_elements(const Gemm<T>& problem, Stream stream, int least_threads = 1) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
   const auto is_compact = [](const auto& x) { return std::max(x.ld, std::abs(x.batch.stride)) <= 1 << 18; };
   if (std::max({m, n, k}) > PlaneSize || m * n > 2 * PlaneSize || !is_compact(a) || !is_compact(b) || !is_compact(c)) {
@@ -144,6 +136,7 @@ bool try_elements(const Gemm<T>& problem, Stream stream) {
   const int room = PlaneSize / (plan.a.padded_size() + plan.b.padded_size());
   if (room == 0) return false;
   plan.members = std::clamp(PlaneSize / plan.c.size(), 1, room);
+  if (plan.members * plan.c.size() < least_threads) return false;
   launch(multiply_elements<T, Planes, PlaneSize, Threads>, {ceil_div(count, Planes * plan.members), Threads, stream},
          problem, plan);
   return true;

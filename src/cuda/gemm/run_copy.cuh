@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "cuda/gemm/copies.cuh"
+#include "cuda/gemm/divisor.cuh"
 
 namespace sheaf::cuda {
 
@@ -21,12 +22,21 @@ class RunCopy {
   __device__ RunCopy(T* start, int size, Element* room) : start_(start), size_(size), room_(room) {}
 
   __device__ Element* data() const { return room_ + shift(); }
-  __device__ Element* next_room() const { return room_ + room_for(size_); }
 
   /// Starts asynchronous copies.
   __device__ void fetch() const {
-    share_out([&](int i) { copy_async<16>(data() + i, start_ + i); },
-              [&](int i) { copy_async<sizeof(T)>(data() + i, start_ + i); });
+    fetch_to([](int i) { return i; });
+  }
+
+  /// The same with `gap` elements after each column of `rows`, unless a piece would straddle two. Both numbers are
+  /// whole pieces. Returns the copy's leading dimension.
+  __device__ int fetch_apart(const Divisor& rows, int gap) const {
+    if (gap == 0 || shift() % piece != 0) {
+      fetch();
+      return rows.value;
+    }
+    fetch_to([&](int i) { return i + gap * rows.quotient(i); });
+    return rows.value + gap;
   }
 
   __device__ void write_back() const {
@@ -39,6 +49,12 @@ class RunCopy {
   static constexpr int piece = 16 / sizeof(T);
 
   __device__ int shift() const { return static_cast<int>(reinterpret_cast<std::uintptr_t>(start_) / sizeof(T) % line); }
+
+  template <class Place>
+  __device__ void fetch_to(Place place) const {
+    share_out([&](int i) { copy_async<16>(data() + place(i), start_ + i); },
+              [&](int i) { copy_async<sizeof(T)>(data() + place(i), start_ + i); });
+  }
 
   /// What comes before the first whole line, or after the last whole piece, goes by the element.
   template <class Piece, class Single>

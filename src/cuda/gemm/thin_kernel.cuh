@@ -68,10 +68,10 @@ struct ThinProduct {
   }
 };
 
-/// Declines a product that is wider, or not deep.
+/// Declines a product that is wider.
 template <int Side, class T>
 bool try_thin(const Gemm<T>& problem, Stream stream) {
-  if (std::max(problem.m, problem.n) > Side || problem.k < 32) return false;
+  if (std::max(problem.m, problem.n) > Side) return false;
   const ThinProduct<T, Side> thin{problem};
   reduce(thin, thin, problem.k, problem.count, stream);
   return true;

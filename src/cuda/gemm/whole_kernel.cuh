@@ -47,17 +47,34 @@ __device__ void multiply_in_shared(const Tile<T>& member, Op op_a, Op op_b, int 
   member.output.store(fragments, top, left, 0);
 }
 
+/// How A or B lies in shared memory.
+template <class T>
+struct SharedFactor {
+  /// Columns of a round length put a fragment's lanes on the same few banks. The gap that parts them is as
+  /// long as what one access to shared memory takes from a column.
+  SharedFactor(Index side, Index k, bool columns_are_deep, bool wants_gaps) : rows(columns_are_deep ? k : side) {
+    if (wants_gaps && rows.value % 16 == 0) gap = columns_are_deep ? Fragment::depth : 32 / sizeof(T);
+    room = RunCopy<T>::room_for((rows.value + gap) * static_cast<int>(columns_are_deep ? side : k));
+  }
+
+  Divisor rows;
+  int gap = 0;
+  int room;
+};
+
 /// A block has a member, and its warps take turns at the tiles of `grid`.
 template <class T, int Down>
-__global__ void __launch_bounds__(most_whole_warps* warp_size) multiply_whole(const __grid_constant__ Tiles<T> grid) {
+__global__ void __launch_bounds__(most_whole_warps* warp_size)
+    multiply_whole(const __grid_constant__ Tiles<T> grid, SharedFactor<T> shared_a, SharedFactor<T> shared_b) {
   extern __shared__ __align__(128) int4 shared_memory[];
   Tile<T> member = grid.whole(blockIdx.x);
   Output<T>& output = member.output;
-  const RunCopy a(member.a, output.rows * member.k, reinterpret_cast<T*>(shared_memory));
-  const RunCopy b(member.b, member.k * output.columns, a.next_room());
-  const RunCopy c(output.c, output.rows * output.columns, b.next_room());
-  a.fetch();
-  b.fetch();
+  T* const room = reinterpret_cast<T*>(shared_memory);
+  const RunCopy a(member.a, output.rows * member.k, room);
+  const RunCopy b(member.b, member.k * output.columns, room + shared_a.room);
+  const RunCopy c(output.c, output.rows * output.columns, room + shared_a.room + shared_b.room);
+  member.lda = a.fetch_apart(shared_a.rows, shared_a.gap);
+  member.ldb = b.fetch_apart(shared_b.rows, shared_b.gap);
   if (output.beta != 0) c.fetch();
   commit_copies();
   member.a = a.data();
@@ -88,17 +105,17 @@ inline int warps_for_whole(Index tiles, int down, Index bytes) {
 }
 
 /// Takes the one of `Downs` that needs the fewest instructions. Declines members with gaps, those too small to repay a
-/// block or too large for several to be resident, and sizes that would put a fragment's lanes on the same banks.
+/// block or too large for several to be resident, and round sizes that suit the tile kernel better.
 template <int... Downs, class T>
 bool try_whole(const Gemm<T>& problem, Stream stream) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
   if (std::max({m, n, k}) > 256 || a.ld != stored_rows(op_a, m, k) || b.ld != stored_rows(op_b, k, n) || c.ld != m ||
-      (k % 32 == 0 && (m % 32 == 0 || op_a != Op::none))) {
+      (m % 64 == 0 && n > 48 && k % 32 == 0)) {
     return false;
   }
   struct Choice {
     int down;
-    void (*kernel)(Tiles<T>);
+    void (*kernel)(Tiles<T>, SharedFactor<T>, SharedFactor<T>);
   };
   const Choice chosen = std::ranges::min({Choice{Downs, multiply_whole<T, Downs>}...}, {}, [rows = m](Choice each) {
     return ceil_div(rows, each.down * Fragment::rows) * (3 * each.down + 2);
@@ -106,10 +123,15 @@ bool try_whole(const Gemm<T>& problem, Stream stream) {
   const auto grid = Tiles<T>::grid(problem, chosen.down * Fragment::rows, Fragment::columns);
   const Index tiles = grid.down * grid.across;
   const Index bytes = (m * k + k * n + m * n) * Index{sizeof(T)};
-  if (bytes < std::max<Index>(2600, 900 * tiles) || bytes > 90 << 10) return false;
-  std::size_t room = 0;
-  for (const Index size : {m * k, k * n, m * n}) room += RunCopy<T>::room_for(static_cast<int>(size)) * sizeof(T);
-  launch(chosen.kernel, {count, warps_for_whole(tiles, chosen.down, bytes) * warp_size, stream, room}, grid);
+  const Index least_per_tile = std::max<Index>(700, 75 * Index{sizeof(T)} * chosen.down);
+  if (bytes < std::max<Index>(2300, least_per_tile * tiles) || bytes > 90 << 10) return false;
+  // Gaps slow the copy. They pay if much is read twice, or if A's columns are deep, which is the worst case for banks.
+  const bool wants_gaps = std::min(m, n) > 16 || op_a != Op::none;
+  const SharedFactor<T> shared_a(m, k, op_a != Op::none, wants_gaps);
+  const SharedFactor<T> shared_b(n, k, op_b == Op::none, wants_gaps);
+  const std::size_t room = (shared_a.room + shared_b.room + RunCopy<T>::room_for(static_cast<int>(m * n))) * sizeof(T);
+  launch(chosen.kernel, {count, warps_for_whole(tiles, chosen.down, bytes) * warp_size, stream, room}, grid, shared_a,
+         shared_b);
   return true;
 }
 

@@ -1,0 +1,18 @@
+// Division of small numbers by one that the host knows.
+#pragma once
+
+#include "cuda/launch.cuh"
+
+namespace sheaf::cuda {
+
+/// Divides by multiplying. The product of the divisor and the dividend must be below 2^31.
+struct Divisor {
+  explicit Divisor(Index divisor) : value(static_cast<int>(divisor)), inverse((1U << 31) / value + 1) {}
+
+  __device__ int quotient(int dividend) const { return static_cast<int>(__umulhi(2 * dividend, inverse)); }
+
+  int value;
+  unsigned inverse;
+};
+
+}  // namespace sheaf::cuda
