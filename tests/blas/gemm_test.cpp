@@ -102,6 +102,23 @@ TYPED_TEST(Gemm, MembersWithoutGapsOfRoundSizes) {
   }
 }
 
+// It copies several members as one run if they lie end to end, and the last block has those that are left.
+TYPED_TEST(Gemm, MembersEndToEndInEveryNumber) {
+  Random random;
+  for (const Shape shape :
+       {Shape{6, 11, 23}, {9, 9, 9}, {13, 13, 13}, {17, 17, 17}, {16, 17, 16}, {32, 3, 16}, {60, 6, 5}, {53, 3, 10}}) {
+    for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
+      for (int count = 1; count <= 11; ++count) {
+        const auto beta = static_cast<TypeParam>(random.integer(0, 1));
+        const Products<TypeParam> products({.op_a = ops[0], .op_b = ops[1], .alpha = 1.5, .beta = -beta},
+                                           std::vector(count, shape), random);
+        ASSERT_TRUE(products.match(multiply(products, {.form = Form::strided})))
+            << count << " of " << shape.m << " rows, " << ops;
+      }
+    }
+  }
+}
+
 TYPED_TEST(Gemm, EveryKindOfShapeWithEveryTranspose) {
   Random random;
   for (const auto& [shape, extra] : kinds_with_gaps()) {

@@ -28,7 +28,7 @@ template <class T>
 bool try_little_arithmetic(const Gemm<T>& p, Stream s) {
   const double intensity = 1 / (1.0 / p.m + 1.0 / p.n + 1.0 / p.k);
   if constexpr (std::is_same_v<T, float>) {
-    return intensity < 4.1 && (try_elements<8, 512, 128>(p, s, 24) || try_elements<4, 1024, 128>(p, s));
+    return intensity < 3.95 && (try_elements<8, 512, 128>(p, s, 24) || try_elements<4, 1024, 128>(p, s));
   } else {
     return intensity < 2.7 && (try_elements<4, 512, 128>(p, s, 24) || try_elements<4, 1024, 256>(p, s));
   }

@@ -52,45 +52,78 @@ template <class T>
 struct SharedFactor {
   /// Columns of a round length put a fragment's lanes on the same few banks. The gap that parts them is as
   /// long as what one access to shared memory takes from a column.
-  SharedFactor(Index side, Index k, bool columns_are_deep, bool wants_gaps) : rows(columns_are_deep ? k : side) {
+  SharedFactor(Index side, Index k, int members, bool columns_are_deep, bool wants_gaps)
+      : rows(columns_are_deep ? k : side), columns(static_cast<int>(columns_are_deep ? side : k)) {
     if (wants_gaps && rows.value % 16 == 0) gap = columns_are_deep ? Fragment::depth : 32 / sizeof(T);
-    room = RunCopy<T>::room_for((rows.value + gap) * static_cast<int>(columns_are_deep ? side : k));
+    room = RunCopy<T>::room_for((rows.value + gap) * columns * members);
   }
 
   Divisor rows;
+  int columns;  ///< Of one member.
   int gap = 0;
   int room;
 };
 
-/// A block has a member, and its warps take turns at the tiles of `grid`.
+/// What a block does.
+template <class T>
+struct WholePlan {
+  int members;    ///< The last block may have fewer.
+  Divisor tiles;  ///< Of one member.
+  Divisor down;   ///< The tiles of a column.
+  SharedFactor<T> a;
+  SharedFactor<T> b;
+};
+
+/// A block has neighbouring members, and its warps take turns at their tiles.
 template <class T, int Down>
 __global__ void __launch_bounds__(most_whole_warps* warp_size)
-    multiply_whole(const __grid_constant__ Tiles<T> grid, SharedFactor<T> shared_a, SharedFactor<T> shared_b) {
+    multiply_whole(const __grid_constant__ Tiles<T> grid, const __grid_constant__ WholePlan<T> plan) {
   extern __shared__ __align__(128) int4 shared_memory[];
-  Tile<T> member = grid.whole(blockIdx.x);
-  Output<T>& output = member.output;
+  const Index start = Index{blockIdx.x} * plan.members;
+  const auto members = static_cast<int>(min(Index{plan.members}, grid.problem.count - start));
+  const Tile<T> first = grid.whole(start);
+  const int size_c = first.output.rows * first.output.columns;
   T* const room = reinterpret_cast<T*>(shared_memory);
-  const RunCopy a(member.a, output.rows * member.k, room);
-  const RunCopy b(member.b, member.k * output.columns, room + shared_a.room);
-  const RunCopy c(output.c, output.rows * output.columns, room + shared_a.room + shared_b.room);
-  member.lda = a.fetch_apart(shared_a.rows, shared_a.gap);
-  member.ldb = b.fetch_apart(shared_b.rows, shared_b.gap);
-  if (output.beta != 0) c.fetch();
+  const RunCopy a(first.a, members * first.output.rows * first.k, room);
+  const RunCopy b(first.b, members * first.k * first.output.columns, room + plan.a.room);
+  const RunCopy c(first.output.c, members * size_c, room + plan.a.room + plan.b.room);
+  const int lda = a.fetch_apart(plan.a.rows, plan.a.gap);
+  const int ldb = b.fetch_apart(plan.b.rows, plan.b.gap);
+  if (first.output.beta != 0) c.fetch();
   commit_copies();
-  member.a = a.data();
-  member.b = b.data();
-  output.c = c.data();
   await_copies<0>();
   __syncthreads();
 
 #pragma unroll 1
-  for (unsigned tile = warp_index(); tile < grid.down * grid.across; tile += blockDim.x / warp_size) {
+  for (int turn = warp_index(); turn < members * plan.tiles.value; turn += static_cast<int>(blockDim.x) / warp_size) {
+    const int which = plan.tiles.quotient(turn);
+    const int tile = turn - which * plan.tiles.value;
+    const int across = plan.down.quotient(tile);
+    Tile<T> member{a.data() + which * lda * plan.a.columns,
+                   lda,
+                   b.data() + which * ldb * plan.b.columns,
+                   ldb,
+                   first.k,
+                   first.output};
+    member.output.c = c.data() + which * size_c;
     multiply_in_shared<Down>(member, grid.problem.op_a, grid.problem.op_b,
-                             static_cast<int>(tile % grid.down) * Down * Fragment::rows,
-                             static_cast<int>(tile / grid.down) * Fragment::columns);
+                             (tile - across * plan.down.value) * Down * Fragment::rows, across * Fragment::columns);
   }
   __syncthreads();
   c.write_back();
+}
+
+/// Whether each member starts where the one before it ends, so that several are one run.
+template <class T>
+bool lies_end_to_end(const Gemm<T>& p) {
+  const auto follows = [](const auto& x, Index size) { return x.batch.pointers == nullptr && x.batch.stride == size; };
+  return follows(p.a, p.m * p.k) && follows(p.b, p.k * p.n) && follows(p.c, p.m * p.n);
+}
+
+/// Blocks that have less than about this much each leave too few bytes on their way from memory.
+inline int members_for_whole(int down, Index bytes) {
+  const Index wanted = down < 5 ? 8 << 10 : 12 << 10;
+  return static_cast<int>(std::max<Index>(1, (wanted + bytes / 2) / bytes));
 }
 
 /// Warps hold registers, which leaves room for fewer members on their way from memory. So each should have operands in
@@ -115,7 +148,7 @@ bool try_whole(const Gemm<T>& problem, Stream stream) {
   }
   struct Choice {
     int down;
-    void (*kernel)(Tiles<T>, SharedFactor<T>, SharedFactor<T>);
+    void (*kernel)(Tiles<T>, WholePlan<T>);
   };
   const Choice chosen = std::ranges::min({Choice{Downs, multiply_whole<T, Downs>}...}, {}, [rows = m](Choice each) {
     return ceil_div(rows, each.down * Fragment::rows) * (3 * each.down + 2);
@@ -123,15 +156,21 @@ bool try_whole(const Gemm<T>& problem, Stream stream) {
   const auto grid = Tiles<T>::grid(problem, chosen.down * Fragment::rows, Fragment::columns);
   const Index tiles = grid.down * grid.across;
   const Index bytes = (m * k + k * n + m * n) * Index{sizeof(T)};
+  const int members = lies_end_to_end(problem) ? members_for_whole(chosen.down, bytes) : 1;
   const Index least_per_tile = std::max<Index>(700, 75 * Index{sizeof(T)} * chosen.down);
-  if (bytes < std::max<Index>(2300, least_per_tile * tiles) || bytes > 90 << 10) return false;
+  const bool repays_alone = bytes >= std::max<Index>(2300, least_per_tile * tiles);
+  const bool repays_together = members > 1 && bytes >= std::max<Index>(1800, 4400 / Index{sizeof(T)} * tiles);
+  if (!(repays_alone || repays_together) || bytes > 90 << 10) return false;
   // Gaps slow the copy. They pay if much is read twice, or if A's columns are deep, which is the worst case for banks.
   const bool wants_gaps = std::min(m, n) > 16 || op_a != Op::none;
-  const SharedFactor<T> shared_a(m, k, op_a != Op::none, wants_gaps);
-  const SharedFactor<T> shared_b(n, k, op_b == Op::none, wants_gaps);
-  const std::size_t room = (shared_a.room + shared_b.room + RunCopy<T>::room_for(static_cast<int>(m * n))) * sizeof(T);
-  launch(chosen.kernel, {count, warps_for_whole(tiles, chosen.down, bytes) * warp_size, stream, room}, grid, shared_a,
-         shared_b);
+  const WholePlan<T> plan{members,
+                          Divisor(tiles),
+                          Divisor(grid.down),
+                          {m, k, members, op_a != Op::none, wants_gaps},
+                          {n, k, members, op_b == Op::none, wants_gaps}};
+  const int room = plan.a.room + plan.b.room + RunCopy<T>::room_for(static_cast<int>(members * m * n));
+  const int warps = warps_for_whole(members * tiles, chosen.down, members * bytes);
+  launch(chosen.kernel, {ceil_div(count, members), warps * warp_size, stream, room * sizeof(T)}, grid, plan);
   return true;
 }
 
