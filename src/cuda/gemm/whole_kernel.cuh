@@ -74,9 +74,13 @@ struct WholePlan {
   SharedFactor<T> b;
 };
 
+/// By the fragments in a tile. Left alone, the compiler takes a few more, which costs resident warps. With fewer it
+/// spills.
+inline constexpr int whole_registers[] = {0, 64, 64, 72, 80, 96, 0, 120};
+
 /// A block has neighbouring members, and its warps take turns at their tiles.
 template <class T, int Down>
-__global__ void __launch_bounds__(most_whole_warps* warp_size)
+__global__ void __maxnreg__(whole_registers[Down])
     multiply_whole(const __grid_constant__ Tiles<T> grid, const __grid_constant__ WholePlan<T> plan) {
   extern __shared__ __align__(128) int4 shared_memory[];
   const Index start = Index{blockIdx.x} * plan.members;
