@@ -170,35 +170,48 @@ TYPED_TEST(Gemm, BatchesThatFillADevice) {
   }
 }
 
-// The CPU writes such a batch past its caches, if C is aligned. The members' inputs overlap, to save memory.
+// The CPU has other kernels for such a batch, and writes it past its caches if C is aligned. The members' inputs
+// overlap, to save memory.
 TYPED_TEST(Gemm, AHugeBatchEqualsItsHalves) {
   using T = TypeParam;
+  struct Trial {
+    Shape shape;
+    int gap = 0;
+    T beta = 0;
+    bool transposes_b = false;
+  };
   Random random;
   const Blas handle;
   const T alpha = 3;
-  const T beta = 0;
-  for (const auto& [shape, gap] : {std::pair<Shape, int>{{4, 3, 4}, 0},
-                                   {{8, 11, 2}, 0},
-                                   {{8, 11, 2}, 1},
-                                   {{24, 5, 1}, 0},
-                                   {{80, 7, 2}, 0},
-                                   {{80, 7, 2}, 1},
-                                   {{81, 7, 2}, 0},
-                                   {{1600, 3, 4}, 0}}) {
-    const auto [m, n, k] = shape;
+  for (const Trial& trial : std::vector<Trial>{{{4, 3, 4}},
+                                               {{8, 11, 2}},
+                                               {{8, 11, 2}, 1},
+                                               {{24, 5, 1}},
+                                               {{80, 7, 2}},
+                                               {{80, 7, 2}, 1},
+                                               {{81, 7, 2}},
+                                               {{1600, 3, 4}},
+                                               {{16, 43, 40}},
+                                               {{27, 27, 27}},
+                                               {{32, 32, 32}, 1},
+                                               {{48, 27, 30}, 0, -2},
+                                               {{112, 37, 20}},
+                                               {{64, 36, 20}, 0, 0, true}}) {
+    const auto [m, n, k] = trial.shape;
     const Index size = Index{m} * n;
     const auto half = static_cast<int>((65 << 20) / sizeof(T) / ((m + n) * k + size));
     const DeviceArray<T> inputs(random.reals<T>(2 * half + 50 + (m + n) * k));
-    const auto in_calls_of = [&, m = m, n = n, k = k, gap = gap](int count) {
+    const auto in_calls_of = [&, m = m, n = n, k = k](int count) {
       const DeviceArray<T> c(std::vector<T>(2 * size * half + 2, 7));
       for (int first = 0; first < 2 * half; first += count) {
         ok(pick<T>(rocblas_sgemm_strided_batched, rocblas_dgemm_strided_batched)(
-            handle, rocblas_operation_none, rocblas_operation_none, m, n, k, &alpha, inputs.get() + first, m, 1,
-            inputs.get() + first + 50, k, 1, &beta, c.get() + gap + first * size, m, size, count));
+            handle, rocblas_operation_none, trial.transposes_b ? rocblas_operation_transpose : rocblas_operation_none,
+            m, n, k, &alpha, inputs.get() + first, m, 1, inputs.get() + first + 50, trial.transposes_b ? n : k, 1,
+            &trial.beta, c.get() + trial.gap + first * size, m, size, count));
       }
       return c.host();
     };
-    EXPECT_TRUE(in_calls_of(2 * half) == in_calls_of(half)) << m << " rows, gap " << gap;
+    EXPECT_TRUE(in_calls_of(2 * half) == in_calls_of(half)) << m << " rows, gap " << trial.gap;
   }
 }
 

@@ -4,7 +4,6 @@
 #include <hwy/cache_control.h>
 
 #include <algorithm>
-#include <bit>
 #include <functional>
 
 #include "cpu/simd.hpp"
@@ -14,6 +13,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/gemm/block.cpp"
 #include <hwy/foreach_target.h>
+#include "cpu/gemm/direct-inl.hpp"
 #include "cpu/gemm/dots-inl.hpp"
 #include "cpu/gemm/few_terms-inl.hpp"
 #include "cpu/gemm/pack-inl.hpp"
@@ -31,13 +31,6 @@ constexpr Index b_block_bytes = 192 << 10;
 constexpr Index a_block_bytes = 2 << 20;  // Packed A waits in L3.
 constexpr Index small_bytes = 32 << 10;   // An operand of this size is as good as packed.
 constexpr Index many_rows = 400;          // They repay turning the columns of B into panels.
-constexpr Index few_steps = 200;          // Members as brief as this are a stream that the hardware follows.
-constexpr Index shallow = 12;             // Up to this k, writing C is most of a product's time.
-
-template <class T>
-constexpr Index elements(Index bytes) {
-  return bytes / static_cast<Index>(sizeof(T));
-}
 
 struct Method {
   Index depth;  ///< The slices of k whose products are added to C one after another.
@@ -69,36 +62,6 @@ Method choose_method(Index m, Index n, Index k, bool a_by_columns, bool b_by_col
           // Columns that are far apart evict each other from L2, which matters once many strips read them. A transposed
           // B is packed sooner, but a second strip finds it in L2 unless it is large.
           .packs_b = !b_is_small && (b_by_columns ? m > many_rows : strips > (b_is_large ? 1 : 2))};
-}
-
-/// The top strip of the given slice of k and columns of C, with the operands in place. Its height is yet to be set.
-template <class T>
-HWY_INLINE Strip<T> first_strip(const Product<T>& p, Index l, Index depth, Index left, Index columns) {
-  return {.rows = 0,
-          .columns = columns,
-          .depth = depth,
-          .members = {0, 1},
-          .alpha = p.alpha,
-          .beta = l == 0 ? p.beta : T{1},
-          .a = strided(&p.a(0, l)),
-          .a_step = p.a.column_step,
-          .b = strided(&p.b(l, left)),
-          .b_step = p.b.row_step,
-          .b_column_step = p.b.column_step,
-          .b_panel_step = tile_columns * p.b.column_step,
-          .c = strided(&p.c(0, left)),
-          .ldc = p.c.column_step};
-}
-
-/// An estimate, which takes all the strips of a product to be alike.
-template <class T>
-Course course_of(Index m, Index n, Index k) {
-  const auto per_term = [&](int vectors) {
-    return ceil_div(n * prefetches_per_term(vectors, tile_width(vectors)), tile_width(vectors));
-  };
-  const Index strips = ceil_div(m, tile_vectors * full_lanes<T>);
-  return {.tiles = strips * ceil_div(n, tile_columns),
-          .steps = strips * (m > full_lanes<T> ? per_term(tile_vectors) : per_term(1)) * k};
 }
 
 template <class T>
@@ -189,63 +152,6 @@ HWY_NOINLINE void multiply_few_terms(const Product<T>& p, bool bypasses_cache) {
       strip.a.first = packed, strip.a_step = strip.rows;
     }
     multiply_in_order(strip);
-  }
-}
-
-/// An ordinary store first reads its cache line, so C crosses the memory bus twice. It can be written past the cache if
-/// it is covered in order with aligned vectors, and the batch is too large to be found there afterwards.
-template <class T>
-bool suits_bypass(const Gemm<T>& problem, const Product<T>& part) {
-  constexpr Index least_elements = elements<T>(128 << 20);
-  const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
-  const bool is_one_run =
-      part.m == m && part.n == n && c.batch.pointers == nullptr && c.ld == m && c.batch.stride == m * n;
-  const Index width = std::min<Index>(std::bit_floor<std::uint64_t>(m), full_lanes<T>);
-  return is_one_run && count >= least_elements / ((m + n) * k + m * n) && beta.value == 0 && m % width == 0 &&
-         width >= elements<T>(16) && address_of(c.batch.first) % (width * Index{sizeof(T)}) == 0;
-}
-
-/// Reads the operands in place, and in one piece. All members have the same strips, and each prefetches the next.
-template <class T>
-void multiply_directly(const Gemm<T>& problem, const Block& block, const Footprints& afterwards) {
-  const Index first = block.members.first;
-  const Index last = first + block.members.size - 1;
-  const Product<T> p = product_of(problem, block, first);
-  const Batch<const T> a = problem.a.batch.shifted(p.a.data - problem.a.batch[first]);
-  const Batch<const T> b = problem.b.batch.shifted(p.b.data - problem.b.batch[first]);
-  const Batch<T> c = problem.c.batch.shifted(p.c.data - problem.c.batch[first]);
-  Strip<T> strip = first_strip(p, 0, p.k, 0, p.n);
-  if (strip_height<T>(p.m) == p.m && ceil_div(p.n, tile_width(ceil_div(p.m, full_lanes<T>))) * p.k < few_steps) {
-    strip.rows = p.m, strip.members = block.members, strip.a = a, strip.b = b, strip.c = c;
-    strip.bypasses_cache = suits_bypass(problem, p);
-    NoLookahead none;
-    strip_kernel<T, NoLookahead>(p.m)(strip, none);
-    if (strip.bypasses_cache) hwy::FlushStream();
-    return;
-  }
-  Lookahead lookahead;
-  Footprints next = p.footprints();
-  const Strips<T> strips(p.m);
-  // A shallow product goes down a few columns at a time.
-  const Index width = p.k <= shallow && p.m > 2 * tile_vectors * full_lanes<T> ? 16 : p.n;
-  const Course course = course_of<T>(p.m, p.n, p.k);
-  const Index pace = first < last ? Lookahead::pace_for(next, course) : 0;
-  for (Index member = first; member <= last; ++member) {
-    if (member < last) {
-      next[0].start = address_of(a[member + 1]);
-      next[1].start = address_of(b[member + 1]);
-      next[2].start = address_of(c[member + 1]);
-      lookahead.aim(next, pace);
-    } else if (block.afterwards != nullptr) {
-      lookahead.aim(afterwards, Lookahead::pace_for(afterwards, course));
-    }
-    for (Index left = 0; left < p.n; left += width) {
-      strip.columns = std::min(width, p.n - left);
-      strip.b.first = b[member] + left * strip.b_column_step;
-      strip.a.first = a[member];
-      strip.c.first = c[member] + left * strip.ldc;
-      strips.multiply(strip, false, lookahead);
-    }
   }
 }
 

@@ -6,6 +6,14 @@
 
 namespace sheaf::cpu {
 
+/// Up to this k, writing C is most of a product's time.
+inline constexpr Index shallow = 12;
+
+template <class T>
+constexpr Index elements(Index bytes) {
+  return bytes / static_cast<Index>(sizeof(T));
+}
+
 struct Span {
   Index first;
   Index size;

@@ -48,6 +48,9 @@ struct Cursor {
   Address address;
   Index pace;
 
+  /// `warm` is on a line that is in the cache anyway.
+  static Cursor resting_on(const void* warm) { return {address_of(warm), 0}; }
+
   [[gnu::always_inline]] void step() {
     prefetch(address);
     address += pace;
@@ -86,13 +89,10 @@ class Lookahead {
 
   [[gnu::always_inline]] Cursor steered(Cursor moved) { return moved.address < end_ ? moved : next_run(moved.pace); }
 
-  Cursor cursor = resting();
+  Cursor cursor = Cursor::resting_on(this);
 
  private:
   static constexpr Address never = std::numeric_limits<Address>::max();
-
-  /// On a line that is in the cache anyway.
-  Cursor resting() const { return {address_of(this), 0}; }
 
   Cursor next_run(Index pace) {
     for (; matrix_ != last_; ++matrix_, run_ = 0) {
@@ -102,13 +102,29 @@ class Lookahead {
       return {start, pace};
     }
     end_ = never;
-    return resting();
+    return Cursor::resting_on(this);
   }
 
   Address end_ = never;
   Index run_ = 0;
   const Footprint* matrix_ = nullptr;
   const Footprint* last_ = nullptr;
+};
+
+/// Stands in for a Lookahead where A, B and C are one run each, and has a cursor in each. They need no steering, which
+/// a member of few tiles has little chance for.
+struct Abreast {
+  struct Cursors {
+    Cursor a;
+    Cursor b;
+    Cursor c;
+
+    [[gnu::always_inline]] void step() { a.step(), b.step(), c.step(); }
+  };
+
+  static Cursors steered(Cursors moved) { return moved; }
+
+  Cursors cursor;
 };
 
 /// Stands in for a Lookahead where there is nothing to prefetch. A resting cursor would cost a shallow tile a tenth of

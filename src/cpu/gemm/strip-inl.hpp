@@ -59,7 +59,7 @@ struct Strip {
   Index b_panel_step;
   Batch<T> c;
   Index ldc;
-  bool bypasses_cache = false;  ///< Only without a lookahead. C's vectors must be aligned, and must not overlap.
+  bool bypasses_cache = false;  ///< Not with a Lookahead. C's vectors must be aligned, and must not overlap.
 
   /// Whether the sums are C as they are.
   bool is_plain() const { return alpha == 1 && beta == 0; }
@@ -69,7 +69,8 @@ template <class Column, int Columns, class T>
 HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, const T* b, T* c, auto& cursor) {
   constexpr int vectors = Column::vectors;
   constexpr int height = (vectors - 1) * Column::width + Column::last_width;
-  constexpr bool has_lookahead = !std::is_same_v<decltype(cursor), NoLookahead::Still&>;
+  constexpr bool is_still = std::is_same_v<decltype(cursor), NoLookahead::Still&>;
+  constexpr bool is_steered = std::is_same_v<decltype(cursor), Cursor&>;
   const auto edge = Column::edge_of(strip.rows);
   const Index ldc = strip.ldc;
   const Index a_step = strip.a_step;
@@ -81,7 +82,7 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, 
   for (int j = 0; j < Columns; ++j) sums[j] = Column::zero();
 
   // The columns of a large C are too far apart for the hardware to foresee, and a deep tile has time to wait for them.
-  if (vectors == tile_vectors && strip.depth >= 96) {
+  if (vectors == tile_vectors && strip.depth >= 96 && (is_steered || !strip.bypasses_cache)) {
 #pragma GCC unroll 8
     for (int j = 0; j < Columns; ++j) {
       for (int i = 0; i < height; i += 64 / static_cast<int>(sizeof(T))) __builtin_prefetch(c + j * ldc + i, 1);
@@ -90,8 +91,8 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, 
   }
 
   for (Index left = strip.depth; left > 0; --left, a += a_step, b += b_step) {
-    for (int i = 0; i < prefetches_per_term(vectors, Columns); ++i) cursor.step();
-    if constexpr (!has_lookahead) Column::prefetch_beyond(a);
+    for (int i = 0; i < (is_steered ? prefetches_per_term(vectors, Columns) : 1); ++i) cursor.step();
+    if constexpr (is_still) Column::prefetch_beyond(a);
     const Column column = Column::load(a, edge);
 #pragma GCC unroll 8
     for (int j = 0; j < Columns; ++j) sums[j].add(column, hn::Set(Column::d, b[j * b_column]));
@@ -106,16 +107,16 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, 
       for (int j = 0; j < Columns; ++j) sums[j].add(Column::load(c + j * ldc, edge), hn::Set(Column::d, strip.beta));
     }
   }
-  if constexpr (!has_lookahead && Column::last_width == Column::width && Column::width * sizeof(T) >= 16) {
+  if constexpr (!is_steered && Column::last_width == Column::width && Column::width * sizeof(T) >= 16) {
     if (strip.bypasses_cache) {
 #pragma GCC unroll 8
-      for (int j = 0; j < Columns; ++j) sums[j].stream(c + j * height);
+      for (int j = 0; j < Columns; ++j) sums[j].stream(c + j * (is_still ? height : ldc));
       return;
     }
   }
 #pragma GCC unroll 8
   for (int j = 0; j < Columns; ++j, c += ldc) {
-    if constexpr (!has_lookahead) Column::prefetch_beyond(c);
+    if constexpr (is_still) Column::prefetch_beyond(c);
     sums[j].store(c, edge);
   }
 }
@@ -182,20 +183,50 @@ constexpr Index strip_height(Index left) {
   return left <= (tile_vectors + 1) * lanes ? 2 * lanes : tile_vectors * lanes;
 }
 
-/// The strips of some rows. Those of equal height pass for the members of one call of their kernel.
+/// The top strip of the given slice of k and columns of C, with the operands in place. Its height is yet to be set.
 template <class T>
+HWY_INLINE Strip<T> first_strip(const Product<T>& p, Index l, Index depth, Index left, Index columns) {
+  return {.rows = 0,
+          .columns = columns,
+          .depth = depth,
+          .members = {0, 1},
+          .alpha = p.alpha,
+          .beta = l == 0 ? p.beta : T{1},
+          .a = strided(&p.a(0, l)),
+          .a_step = p.a.column_step,
+          .b = strided(&p.b(l, left)),
+          .b_step = p.b.row_step,
+          .b_column_step = p.b.column_step,
+          .b_panel_step = tile_columns * p.b.column_step,
+          .c = strided(&p.c(0, left)),
+          .ldc = p.c.column_step};
+}
+
+/// An estimate, which takes all the strips of a product to be alike.
+template <class T>
+Course course_of(Index m, Index n, Index k) {
+  const auto per_term = [&](int vectors) {
+    return ceil_div(n * prefetches_per_term(vectors, tile_width(vectors)), tile_width(vectors));
+  };
+  const Index strips = ceil_div(m, tile_vectors * full_lanes<T>);
+  return {.tiles = strips * ceil_div(n, tile_columns),
+          .steps = strips * (m > full_lanes<T> ? per_term(tile_vectors) : per_term(1)) * k};
+}
+
+/// The strips of some rows. Those of equal height pass for the members of one call of their kernel.
+template <class T, class Look = Lookahead>
 class Strips {
  public:
   explicit Strips(Index rows) {
     for (Run* run = runs_.data(); rows > 0; ++run) {
       const Index height = strip_height<T>(rows);
-      *run = {height, 0, strip_kernel<T>(height)};
+      *run = {height, 0, strip_kernel<T, Look>(height)};
       for (; strip_height<T>(rows) == height; rows -= height) ++run->strips;
     }
   }
 
   /// `strip` starts as the top one, and is used up. A packed A has a panel for each strip.
-  HWY_INLINE void multiply(Strip<T>& strip, bool a_is_packed, Lookahead& lookahead) const {
+  HWY_INLINE void multiply(Strip<T>& strip, bool a_is_packed, Look& lookahead) const {
     for (const Run& run : runs_) {
       if (run.strips == 0) return;
       strip.rows = strip.c.stride = run.rows;
@@ -212,7 +243,7 @@ class Strips {
   struct Run {
     Index rows;
     Index strips;
-    StripKernel<T> kernel;
+    StripKernel<T, Look> kernel;
   };
 
   std::array<Run, 3> runs_{};  ///< The strips of full height, and the one or two after them.
