@@ -217,7 +217,7 @@ TYPED_TEST(Gemm, AHugeBatchEqualsItsHalves) {
 
 TYPED_TEST(Gemm, SeveralCacheBlocksInEveryDirection) {
   Random random;
-  for (const Shape shape : {Shape{4500, 40, 300}, Shape{60, 1500, 600}, Shape{2, 9000, 40}, Shape{11, 70, 3000}}) {
+  for (const Shape shape : {Shape{4500, 40, 300}, {60, 1500, 600}, {2, 9000, 40}, {11, 70, 3000}, {3301, 150, 21}}) {
     for (const char op : {'N', 'T'}) {
       const Products<TypeParam> products({.op_a = op, .op_b = op, .beta = 1, .ld_extra = 1}, {shape}, random);
       ASSERT_TRUE(products.match(multiply(products)));

@@ -31,6 +31,7 @@ constexpr Index b_block_bytes = 192 << 10;
 constexpr Index a_block_bytes = 2 << 20;  // Packed A waits in L3.
 constexpr Index small_bytes = 32 << 10;   // An operand of this size is as good as packed.
 constexpr Index many_rows = 400;          // They repay turning the columns of B into panels.
+constexpr Index band_rows = 768;
 
 struct Method {
   Index depth;  ///< The slices of k whose products are added to C one after another.
@@ -69,9 +70,12 @@ void multiply_blocked(const Product<T>& p, const Method& method, const Footprint
   thread_local Workspace a_space;
   thread_local Workspace b_space;
   constexpr Index strip_rows = tile_vectors * full_lanes<T>;
-  const Index height = even_piece(p.m, elements<T>(a_block_bytes) / method.depth, strip_rows);
+  // Where the tiles do not prefetch C, the lookahead must. Bands let it, and cost little if all of B stays in L2.
+  const bool by_bands =
+      method.depth < deep_tile && p.n > 2 * tile_columns && method.depth * p.n <= elements<T>(b_block_bytes);
+  const Index height = even_piece(p.m, by_bands ? band_rows : elements<T>(a_block_bytes) / method.depth, strip_rows);
   // With few rows, C is a stream like B, and shares its room.
-  const Index column_size = method.depth + (p.m <= many_rows ? height : 0);
+  const Index column_size = method.depth + (p.m <= many_rows || by_bands ? height : 0);
   // The strips of a shallow product do little but write C, so they keep to a quarter as many columns.
   const Index room = p.k <= shallow ? b_block_bytes / 4 : b_block_bytes;
   const Index width = even_piece(p.n, elements<T>(room) / column_size, 8);

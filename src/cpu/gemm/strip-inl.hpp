@@ -36,6 +36,9 @@ constexpr int prefetches_per_term(Index vectors, int columns) {
   return columns > 4 ? 3 : 1;
 }
 
+/// A tile of this many terms has time to wait for its part of C.
+inline constexpr Index deep_tile = 96;
+
 /// Some processors run 512 bits as two halves, so a last vector that would be half overlap is better half as wide.
 inline constexpr bool halves_last_vector = HWY_TARGET == HWY_AVX3;
 
@@ -81,8 +84,8 @@ HWY_INLINE void multiply_tile(const Strip<T>& strip, bool is_plain, const T* a, 
 #pragma GCC unroll 8
   for (int j = 0; j < Columns; ++j) sums[j] = Column::zero();
 
-  // The columns of a large C are too far apart for the hardware to foresee, and a deep tile has time to wait for them.
-  if (vectors == tile_vectors && strip.depth >= 96 && (is_steered || !strip.bypasses_cache)) {
+  // The columns of a large C are too far apart for the hardware to foresee.
+  if (vectors == tile_vectors && strip.depth >= deep_tile && (is_steered || !strip.bypasses_cache)) {
 #pragma GCC unroll 8
     for (int j = 0; j < Columns; ++j) {
       for (int i = 0; i < height; i += 64 / static_cast<int>(sizeof(T))) __builtin_prefetch(c + j * ldc + i, 1);
