@@ -143,15 +143,11 @@ HWY_INLINE R sum_of_block(const R* x, Index n) {
   }
   // Four sums cover the latency of an addition at one load a cycle, which is more than any cache but L1 delivers.
   hn::Vec<decltype(d)> sums[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-  // Each has a quarter of a long block to itself: the hardware fetches further ahead for four streams than for one.
-  const Index quarter = n / (4 * lanes) * lanes;
-  const bool is_long = n * Index{sizeof(R)} >= 16 << 10;
-  const Index apart = is_long ? quarter : lanes;
-  for (const R *at = x, *end = x + (is_long ? quarter : 4 * quarter); at != end; at += is_long ? lanes : 4 * lanes) {
+  Index i = n - n % (4 * lanes);
+  for (const R* at = x; at != x + i; at += 4 * lanes) {
 #pragma GCC unroll 4
-    for (int v = 0; v < 4; ++v) sums[v] = hn::Add(sums[v], hn::Abs(hn::LoadU(d, at + v * apart)));
+    for (int v = 0; v < 4; ++v) sums[v] = hn::Add(sums[v], hn::Abs(hn::LoadU(d, at + v * lanes)));
   }
-  Index i = 4 * quarter;
   for (; i + lanes <= n; i += lanes) sums[0] = hn::Add(sums[0], hn::Abs(hn::LoadU(d, x + i)));
   if (i < n) {
     // The last whole vector, without the lanes that are counted already.
@@ -161,6 +157,45 @@ HWY_INLINE R sum_of_block(const R* x, Index n) {
   return hn::GetLane(hn::SumOfLanes(d, hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]))));
 }
 
+/// A quarter is an even number of vectors. How many are read side by side does not affect the bits.
+template <int Streams, class R>
+R sum_of_quarters(const R* x, Index quarter) {
+  const hn::ScalableTag<R> d;
+  constexpr auto lanes = static_cast<Index>(hn::MaxLanes(d));
+  auto total = hn::Zero(d);
+  for (int first = 0; first < 4; first += Streams) {
+    hn::Vec<decltype(d)> even[Streams];
+    hn::Vec<decltype(d)> odd[Streams];
+    for (int s = 0; s < Streams; ++s) even[s] = odd[s] = hn::Zero(d);
+    for (const R *at = x + first * quarter, *end = at + quarter; at != end; at += 2 * lanes) {
+#pragma GCC unroll 4
+      for (int s = 0; s < Streams; ++s) {
+        even[s] = hn::Add(even[s], hn::Abs(hn::LoadU(d, at + s * quarter)));
+        odd[s] = hn::Add(odd[s], hn::Abs(hn::LoadU(d, at + s * quarter + lanes)));
+      }
+    }
+    for (int s = 0; s < Streams; ++s) total = hn::Add(total, hn::Add(even[s], odd[s]));
+  }
+  return hn::GetLane(hn::SumOfLanes(d, total));
+}
+
+/// Most processors fetch further ahead for four streams than for one, but AMD's with AVX-512 lose by them.
+inline bool prefers_one_stream() {
+#if HWY_TARGET == HWY_AVX3
+  return __builtin_cpu_is("amd");
+#else
+  return false;
+#endif
+}
+
+template <class R>
+HWY_INLINE R sum_of_any_block(const R* x, Index n) {
+  if (n * Index{sizeof(R)} < 16 << 10) return sum_of_block(x, n);
+  const Index quarter = (n - n % (8 * full_lanes<R>)) / 4;
+  const R sum = prefers_one_stream() ? sum_of_quarters<1>(x, quarter) : sum_of_quarters<4>(x, quarter);
+  return sum + sum_of_block(x + 4 * quarter, n - 4 * quarter);
+}
+
 /// However few lanes there are, each adds a bounded number of terms in the working precision.
 template <class T>
 double sum_of_magnitudes(Index n, const T* x) {
@@ -168,7 +203,7 @@ double sum_of_magnitudes(Index n, const T* x) {
   const auto* reals = reinterpret_cast<const Real<T>*>(x);
   const Index size = parts<T> * n;
   double sum = 0;
-  for (Index i = 0; i < size; i += block) sum += sum_of_block(reals + i, std::min(block, size - i));
+  for (Index i = 0; i < size; i += block) sum += sum_of_any_block(reals + i, std::min(block, size - i));
   return sum;
 }
 
