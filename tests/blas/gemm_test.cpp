@@ -105,10 +105,17 @@ TYPED_TEST(Gemm, MembersWithoutGapsOfRoundSizes) {
 // It copies several members as one run if they lie end to end, and the last block has those that are left.
 TYPED_TEST(Gemm, MembersEndToEndInEveryNumber) {
   Random random;
-  for (const Shape shape :
-       {Shape{6, 11, 23}, {9, 9, 9}, {13, 13, 13}, {17, 17, 17}, {16, 17, 16}, {32, 3, 16}, {60, 6, 5}, {53, 3, 10}}) {
+  for (const Shape shape : {Shape{6, 11, 23},
+                            {9, 9, 9},
+                            {10, 10, 10},
+                            {13, 13, 13},
+                            {17, 17, 17},
+                            {16, 17, 16},
+                            {32, 3, 16},
+                            {60, 6, 5},
+                            {53, 3, 10}}) {
     for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
-      for (int count = 1; count <= 11; ++count) {
+      for (int count = 1; count <= 20; ++count) {
         const auto beta = static_cast<TypeParam>(random.integer(0, 1));
         const Products<TypeParam> products({.op_a = ops[0], .op_b = ops[1], .alpha = 1.5, .beta = -beta},
                                            std::vector(count, shape), random);
@@ -116,6 +123,42 @@ TYPED_TEST(Gemm, MembersEndToEndInEveryNumber) {
             << count << " of " << shape.m << " rows, " << ops;
       }
     }
+  }
+}
+
+// Once the blocks fill a GPU, each has fewer warps.
+TYPED_TEST(Gemm, MembersEndToEndThatFillADevice) {
+  Random random;
+  for (const auto& [shape, count] : {std::pair<Shape, int>{{11, 11, 11}, 7001}, {{39, 33, 35}, 601}}) {
+    const Products<TypeParam> products({.beta = -1}, std::vector(count, shape), random);
+    EXPECT_TRUE(products.match(multiply(products))) << shape.m << " rows";
+  }
+}
+
+// Hopper's copy engine fetches these members, and must reach every kind of memory that a load does.
+TYPED_TEST(Gemm, MembersInManagedAndInPinnedMemory) {
+  using T = TypeParam;
+  Random random;
+  const Blas handle;
+  constexpr int side = 19;
+  constexpr int size = side * side;
+  const Products<T> products({.beta = -1}, std::vector(30, Shape{side, side, side}), random);
+  for (const bool is_managed : {true, false}) {
+    const auto place = [&](const std::vector<T>& values) {
+      T* data = nullptr;
+      const std::size_t bytes = values.size() * sizeof(T);
+      ok(is_managed ? hipMallocManaged(&data, bytes) : hipHostMalloc(&data, bytes));
+      std::ranges::copy(values, data);
+      return std::shared_ptr<T>(data, is_managed ? hipFree : hipHostFree);
+    };
+    const auto a = place(products.a);
+    const auto b = place(products.b);
+    const auto c = place(products.c);
+    ok(pick<T>(rocblas_sgemm_strided_batched, rocblas_dgemm_strided_batched)(
+        handle, rocblas_operation_none, rocblas_operation_none, side, side, side, &products.layout.alpha, a.get(), side,
+        size, b.get(), side, size, &products.layout.beta, c.get(), side, size, 30));
+    ok(hipDeviceSynchronize());
+    EXPECT_TRUE(products.match({c.get(), c.get() + products.c.size()})) << (is_managed ? "managed" : "pinned");
   }
 }
 

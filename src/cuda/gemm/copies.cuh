@@ -5,10 +5,14 @@
 
 namespace sheaf::cuda {
 
+__device__ inline unsigned shared_address(const void* shared) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(shared));
+}
+
 /// Starts a copy of `Bytes` to shared memory. Unless it `reads`, they become zero.
 template <int Bytes>
 __device__ void copy_async(void* shared, const void* global, bool reads = true) {
-  const auto to = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  const unsigned to = shared_address(shared);
   if constexpr (Bytes == 16) {
     asm volatile("{.reg .pred p; setp.eq.b32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p;}" ::"r"(to),
                  "l"(global), "r"(int{reads}));

@@ -2,36 +2,12 @@
 // and give most of their registers to the others, which only multiply. No warp ever waits for the whole block.
 #pragma once
 
+#include "cuda/gemm/barrier.cuh"
 #include "cuda/gemm/tiles.cuh"
 
 namespace sheaf::cuda {
 
 inline constexpr int feeders = 4 * warp_size;
-
-class Barrier {
- public:
-  __device__ void expect(int arrivals) {
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address()), "r"(arrivals) : "memory");
-  }
-  __device__ void arrive() { asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address()) : "memory"); }
-
-  /// Keeps the phase open until this thread's asynchronous copies have landed.
-  __device__ void hold_for_copies() {
-    asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(address()) : "memory");
-  }
-
-  __device__ void await(int parity) {
-    asm volatile(
-        "{.reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra again;}" ::"r"(address()),
-        "r"(parity)
-        : "memory");
-  }
-
- private:
-  __device__ unsigned address() const { return static_cast<unsigned>(__cvta_generic_to_shared(&state_)); }
-
-  std::uint64_t state_;
-};
 
 /// One thread's place in the ring.
 template <class Stage, int Stages>

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "cuda/gemm/copies.cuh"
+#include "cuda/gemm/courier.cuh"
 #include "cuda/gemm/divisor.cuh"
 
 namespace sheaf::cuda {
@@ -23,25 +23,30 @@ class RunCopy {
 
   __device__ Element* data() const { return room_ + shift(); }
 
-  /// Starts asynchronous copies.
-  __device__ void fetch() const {
-    fetch_to([](int i) { return i; });
+  __device__ void fetch(const Courier& courier) const {
+    courier.fetch(pieces_of(data()), pieces_of(start_), pieces());
+    share_ends([&](int i) { copy_async<sizeof(T)>(data() + i, start_ + i); });
   }
 
   /// The same with `gap` elements after each column of `rows`, unless a piece would straddle two. Both numbers are
   /// whole pieces. Returns the copy's leading dimension.
-  __device__ int fetch_apart(const Divisor& rows, int gap) const {
+  __device__ int fetch_apart(const Courier& courier, const Divisor& rows, int gap) const {
     if (gap == 0 || shift() % piece != 0) {
-      fetch();
+      fetch(courier);
       return rows.value;
     }
-    fetch_to([&](int i) { return i + gap * rows.quotient(i); });
+    const auto place = [&](int i) { return data() + (i + gap * rows.quotient(i)); };
+    share_pieces(pieces(), [&](int index) {
+      const int i = head() + index * piece;
+      copy_async<16>(place(i), start_ + i);
+    });
+    share_ends([&](int i) { copy_async<sizeof(T)>(place(i), start_ + i); });
     return rows.value + gap;
   }
 
-  __device__ void write_back() const {
-    share_out([&](int i) { *reinterpret_cast<int4*>(start_ + i) = *reinterpret_cast<const int4*>(data() + i); },
-              [&](int i) { start_[i] = data()[i]; });
+  __device__ void write_back(const Courier& courier) const {
+    courier.store(pieces_of(start_), pieces_of(data()), pieces());
+    share_ends([&](int i) { start_[i] = data()[i]; });
   }
 
  private:
@@ -49,23 +54,18 @@ class RunCopy {
   static constexpr int piece = 16 / sizeof(T);
 
   __device__ int shift() const { return static_cast<int>(reinterpret_cast<std::uintptr_t>(start_) / sizeof(T) % line); }
+  __device__ int head() const { return min(size_, -shift() & (line - 1)); }
+  __device__ int pieces() const { return (size_ - head()) / piece; }
 
-  template <class Place>
-  __device__ void fetch_to(Place place) const {
-    share_out([&](int i) { copy_async<16>(data() + place(i), start_ + i); },
-              [&](int i) { copy_async<sizeof(T)>(data() + place(i), start_ + i); });
-  }
+  __device__ int4* pieces_of(Element* run) const { return reinterpret_cast<int4*>(run + head()); }
+  __device__ const int4* pieces_of(const Element* run) const { return reinterpret_cast<const int4*>(run + head()); }
 
   /// What comes before the first whole line, or after the last whole piece, goes by the element.
-  template <class Piece, class Single>
-  __device__ void share_out(Piece visit_piece, Single visit_element) const {
+  template <class Visit>
+  __device__ void share_ends(Visit visit) const {
     const auto thread = static_cast<int>(threadIdx.x);
-    const int head = min(size_, -shift() & (line - 1));
-    const int tail = size_ - (size_ - head) % piece;
-#pragma unroll 2
-    for (int i = head + thread * piece; i < tail; i += static_cast<int>(blockDim.x) * piece) visit_piece(i);
-    if (thread < head) visit_element(thread);
-    if (tail + thread < size_) visit_element(tail + thread);
+    if (thread < head()) visit(thread);
+    if (const int i = head() + pieces() * piece + thread; i < size_) visit(i);
   }
 
   T* start_;

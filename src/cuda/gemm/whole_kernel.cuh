@@ -91,12 +91,11 @@ __global__ void __maxnreg__(whole_registers[Down])
   const RunCopy a(first.a, members * first.output.rows * first.k, room);
   const RunCopy b(first.b, members * first.k * first.output.columns, room + plan.a.room);
   const RunCopy c(first.output.c, members * size_c, room + plan.a.room + plan.b.room);
-  const int lda = a.fetch_apart(plan.a.rows, plan.a.gap);
-  const int ldb = b.fetch_apart(plan.b.rows, plan.b.gap);
-  if (first.output.beta != 0) c.fetch();
-  commit_copies();
-  await_copies<0>();
-  __syncthreads();
+  const Courier courier;
+  const int lda = a.fetch_apart(courier, plan.a.rows, plan.a.gap);
+  const int ldb = b.fetch_apart(courier, plan.b.rows, plan.b.gap);
+  if (first.output.beta != 0) c.fetch(courier);
+  courier.await();
 
 #pragma unroll 1
   for (int turn = warp_index(); turn < members * plan.tiles.value; turn += static_cast<int>(blockDim.x) / warp_size) {
@@ -113,8 +112,7 @@ __global__ void __maxnreg__(whole_registers[Down])
     multiply_in_shared<Down>(member, grid.problem.op_a, grid.problem.op_b,
                              (tile - across * plan.down.value) * Down * Fragment::rows, across * Fragment::columns);
   }
-  __syncthreads();
-  c.write_back();
+  c.write_back(courier);
 }
 
 /// Whether each member starts where the one before it ends, so that several are one run.
@@ -125,15 +123,16 @@ bool lies_end_to_end(const Gemm<T>& p) {
 }
 
 /// Blocks that have less than about this much each leave too few bytes on their way from memory.
-inline int members_for_whole(int down, Index bytes) {
-  const Index wanted = down < 5 ? 8 << 10 : 12 << 10;
+inline int members_for_whole(Index bytes) {
+  constexpr Index wanted = 19 << 10;
   return static_cast<int>(std::max<Index>(1, (wanted + bytes / 2) / bytes));
 }
 
 /// Warps hold registers, which leaves room for fewer members on their way from memory. So each should have operands in
-/// proportion to its registers, as far as that shares the tiles evenly.
-inline int warps_for_whole(Index tiles, int down, Index bytes) {
-  const double wanted = static_cast<double>(bytes) / (2048 + 1536 * down);
+/// proportion to its registers, as far as that shares the tiles evenly. A few blocks have the registers to themselves.
+inline int warps_for_whole(Index blocks, Index tiles, int down, Index bytes) {
+  if (blocks <= 4 * Gpu::current().processors) return static_cast<int>(std::min<Index>(tiles, most_whole_warps));
+  const double wanted = static_cast<double>(bytes) / std::max(7 << 10, down * (2 << 10));
   const auto penalty = [&](int warps) {
     const double uneven = static_cast<double>(round_up(tiles, warps)) / static_cast<double>(tiles);
     return 3 * std::log(uneven) + std::abs(std::log(warps / wanted));
@@ -141,13 +140,28 @@ inline int warps_for_whole(Index tiles, int down, Index bytes) {
   return std::ranges::min(std::views::iota(1, most_whole_warps + 1), {}, penalty);
 }
 
+/// Whether the bytes of a member hide the fixed cost of its tiles, and that of a block if it is alone there. In float,
+/// the element kernel is a closer rival for a few columns.
+template <class T>
+bool repays_whole(Index bytes, Index tiles, int down, Index n, int members) {
+  constexpr bool is_float = std::is_same_v<T, float>;
+  if (members == 1) return bytes >= std::max<Index>(2300, tiles * std::max(700, (is_float ? 300 : 600) * down));
+  const int per_tile = is_float ? std::max(700, (n <= 3 ? 680 : 300) * down) : std::max(900, 400 * down);
+  return bytes >= std::max<Index>(1150, tiles * per_tile);
+}
+
+/// Sizes that fill the tile kernel's tiles. Just below 64, whole columns also put a fragment's lanes on few banks.
+inline bool suits_tiles(Index m, Index n, Index k) {
+  return n > 48 && ((m % 64 == 0 && k % 32 == 0) || (m >= 62 && m <= 64 && k > 56 && k <= 64));
+}
+
 /// Takes the one of `Downs` that needs the fewest instructions. Declines members with gaps, those too small to repay a
-/// block or too large for several to be resident, and round sizes that suit the tile kernel better.
+/// block or too large for several to be resident, and those that suit the tile kernel better.
 template <int... Downs, class T>
 bool try_whole(const Gemm<T>& problem, Stream stream) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
   if (std::max({m, n, k}) > 256 || a.ld != stored_rows(op_a, m, k) || b.ld != stored_rows(op_b, k, n) || c.ld != m ||
-      (m % 64 == 0 && n > 48 && k % 32 == 0)) {
+      suits_tiles(m, n, k)) {
     return false;
   }
   struct Choice {
@@ -160,12 +174,10 @@ bool try_whole(const Gemm<T>& problem, Stream stream) {
   const auto grid = Tiles<T>::grid(problem, chosen.down * Fragment::rows, Fragment::columns);
   const Index tiles = grid.down * grid.across;
   const Index bytes = (m * k + k * n + m * n) * Index{sizeof(T)};
-  const int members = lies_end_to_end(problem) ? members_for_whole(chosen.down, bytes) : 1;
-  const Index least_per_tile = std::max<Index>(700, 75 * Index{sizeof(T)} * chosen.down);
-  const bool repays_alone = bytes >= std::max<Index>(2300, least_per_tile * tiles);
-  const bool repays_together = members > 1 && bytes >= std::max<Index>(1800, 4400 / Index{sizeof(T)} * tiles);
-  if (!(repays_alone || repays_together) || bytes > 90 << 10) return false;
-  // Gaps slow the copy. They pay if much is read twice, or if A's columns are deep, which is the worst case for banks.
+  const int members = lies_end_to_end(problem) ? members_for_whole(bytes) : 1;
+  if (!repays_whole<T>(bytes, tiles, chosen.down, n, members) || bytes > 90 << 10) return false;
+  // Gaps take the copy from the engine. They pay if much is read twice, or if A's columns are deep, which is the worst
+  // case for banks.
   const bool wants_gaps = std::min(m, n) > 16 || op_a != Op::none;
   const WholePlan<T> plan{members,
                           Divisor(tiles),
@@ -173,8 +185,9 @@ bool try_whole(const Gemm<T>& problem, Stream stream) {
                           {m, k, members, op_a != Op::none, wants_gaps},
                           {n, k, members, op_b == Op::none, wants_gaps}};
   const int room = plan.a.room + plan.b.room + RunCopy<T>::room_for(static_cast<int>(members * m * n));
-  const int warps = warps_for_whole(members * tiles, chosen.down, members * bytes);
-  launch(chosen.kernel, {ceil_div(count, members), warps * warp_size, stream, room * sizeof(T)}, grid, plan);
+  const Index blocks = ceil_div(count, members);
+  const int warps = warps_for_whole(blocks, members * tiles, chosen.down, members * bytes);
+  launch(chosen.kernel, {blocks, warps * warp_size, stream, room * sizeof(T)}, grid, plan);
   return true;
 }
 
