@@ -141,12 +141,14 @@ inline int warps_for_whole(Index blocks, Index tiles, int down, Index bytes) {
 }
 
 /// Whether the bytes of a member hide the fixed cost of its tiles, and that of a block if it is alone there. In float,
-/// the element kernel is a closer rival for a few columns.
+/// the element kernel is a closer rival for a few columns, if it has room for A and B.
 template <class T>
-bool repays_whole(Index bytes, Index tiles, int down, Index n, int members) {
+bool repays_whole(const Gemm<T>& p, Index bytes, Index tiles, int down, int members) {
   constexpr bool is_float = std::is_same_v<T, float>;
   if (members == 1) return bytes >= std::max<Index>(2300, tiles * std::max(700, (is_float ? 300 : 600) * down));
-  const int per_tile = is_float ? std::max(700, (n <= 3 ? 680 : 300) * down) : std::max(900, 400 * down);
+  const bool has_rival = p.n <= 3 && (p.m + p.n) * p.k < 1000;
+  const int in_float = has_rival ? 680 * down : std::clamp(300 * down, 600, 1500);
+  const int per_tile = is_float ? in_float : std::max(900, 400 * down);
   return bytes >= std::max<Index>(1150, tiles * per_tile);
 }
 
@@ -175,7 +177,7 @@ bool try_whole(const Gemm<T>& problem, Stream stream) {
   const Index tiles = grid.down * grid.across;
   const Index bytes = (m * k + k * n + m * n) * Index{sizeof(T)};
   const int members = lies_end_to_end(problem) ? members_for_whole(bytes) : 1;
-  if (!repays_whole<T>(bytes, tiles, chosen.down, n, members) || bytes > 90 << 10) return false;
+  if (!repays_whole(problem, bytes, tiles, chosen.down, members) || bytes > 90 << 10) return false;
   // Gaps take the copy from the engine. They pay if much is read twice, or if A's columns are deep, which is the worst
   // case for banks.
   const bool wants_gaps = std::min(m, n) > 16 || op_a != Op::none;
