@@ -104,7 +104,8 @@ GroupedSchedule schedule(const std::vector<GemmGroup>& groups) {
     least.time += time(block);
     least.blocks.push_back(block);
   }
-  GroupedSchedule made{help_for(total, cost_per_thread, team), {}, {0}};
+  // Unequal groups are dealt out by an estimate, so help pays sooner than in a batch.
+  GroupedSchedule made{help_for(total, cost_per_thread / 4, team), {}, {0}};
   for (const Load& load : loads) {
     made.blocks.insert(made.blocks.end(), load.blocks.begin(), load.blocks.end());
     made.starts.push_back(std::ssize(made.blocks));
