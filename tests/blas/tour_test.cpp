@@ -76,8 +76,9 @@ TEST(Level1Tour, EveryWidthOfLaneGroup) {
   int checked = 0;
   for (const Call& call : each_precision(catalogue::Form::strided)) {
     if (!is_level_1(call)) continue;
-    for (const int n : {9, 50, 200, 2100})
+    for (const int n : {9, 50, 200, 2100}) {
       EXPECT_TRUE(gives_reference_result(sized(call, n, n, n, 3), true, ++checked));
+    }
   }
   EXPECT_GT(checked, 0);
 }

@@ -30,4 +30,7 @@ __device__ void await_copies() {
   asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
 }
 
+/// Hopper's copy engine and matrix instructions see what this thread has written to shared memory only after this.
+__device__ inline void flush_shared() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
 }  // namespace sheaf::cuda

@@ -20,7 +20,7 @@ class Courier {
   __device__ Courier() {
     if (threadIdx.x != 0) return;
     landed().expect(1);
-    show_to_engine();
+    flush_shared();
   }
 
   __device__ void fetch(int4* shared, const int4* global, int pieces) const {
@@ -38,7 +38,7 @@ class Courier {
 
   /// Starts with a barrier, so it stores what any thread has written.
   __device__ void store(int4* global, const int4* shared, int pieces) const {
-    show_to_engine();
+    flush_shared();
     __syncthreads();
     if (threadIdx.x != 0 || pieces == 0) return;
     asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(global),
@@ -52,8 +52,6 @@ class Courier {
     __shared__ Barrier barrier;
     return barrier;
   }
-
-  static __device__ void show_to_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 #else
   __device__ void fetch(int4* shared, const int4* global, int pieces) const {
     share_pieces(pieces, [&](int i) { copy_async<16>(shared + i, global + i); });

@@ -74,7 +74,7 @@ struct SplitKernel {
           stage.high.quads[quad][top + 16 * i] = {parts[0].high, parts[1].high, parts[2].high, parts[3].high};
           stage.low.quads[quad][top + 16 * i] = {parts[0].low, parts[1].low, parts[2].low, parts[3].low};
         }
-        Tf32Panel::flush();
+        flush_shared();
         stage.b.template fetch<feeders>(tile.b, tile.ldb, tile.output.columns, tile.k, done);
         ring.publish();
       }

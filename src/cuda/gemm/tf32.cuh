@@ -20,9 +20,6 @@ struct Tf32Panel {
   __device__ std::uint64_t descriptor(int step) const {
     return (__cvta_generic_to_shared(quads) / 16 + 2 * step * rows) | rows << 16 | std::uint64_t{8} << 32;
   }
-
-  /// Lets the instruction see what this thread has written.
-  static __device__ void flush() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 };
 
 /// A lane's share of a stage of B: by step, then by half of the step's depth, then by column.
