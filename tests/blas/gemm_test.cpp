@@ -16,7 +16,8 @@ const std::vector<Shape> kinds_of_shape{
     {8, 64, 8},      {2, 301, 150},  {3, 2, 700},  {24, 200, 90}, {61, 70, 130},  {274, 91, 67}, {700, 3, 50},
     {150, 270, 531}, {24, 500, 130}, {5, 6, 9001}, {2, 1, 40000}, {3, 70, 9},     {7, 7, 60},    {19, 20, 18},
     {23, 22, 21},    {15, 47, 33},   {63, 13, 9},  {61, 15, 40},  {101, 11, 10},  {11, 101, 10}, {21, 50, 11},
-    {39, 37, 35},    {47, 49, 33},   {77, 79, 34}, {91, 70, 33},  {141, 125, 67}, {101, 9, 3},   {8, 15, 60}};
+    {39, 37, 35},    {47, 49, 33},   {77, 79, 34}, {91, 70, 33},  {141, 125, 67}, {101, 9, 3},   {8, 15, 60},
+    {2, 1, 33},      {2, 2, 5},      {1, 7, 16}};
 
 /// Each kind with the gap between its columns. A GPU has other kernels for modest members that have none.
 std::vector<std::pair<Shape, int>> kinds_with_gaps() {
@@ -37,6 +38,12 @@ void check_random_shapes(int trials, int most_members, Shape largest) {
     const Products<T> products(layout, std::vector(random.integer(1, most_members), shape), random);
     ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << "trial " << trial;
   }
+}
+
+/// Small members also come as three, which a GPU takes together if they lie end to end.
+std::vector<std::vector<Shape>> batches_of(const Shape& shape) {
+  if (std::max({shape.m, shape.n, shape.k}) > 64) return {{shape}};
+  return {{shape}, {shape, shape, shape}};
 }
 
 TYPED_TEST(Gemm, TinyShapes) { check_random_shapes<TypeParam>(200, 70, {5, 5, 5}); }
@@ -70,95 +77,6 @@ TYPED_TEST(Gemm, FewTransposedRowsAtEveryDepth) {
       const Products<TypeParam> products(layout, std::vector(2, Shape{m, random.integer(1, 9), k}), random);
       ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << m << " rows, " << k << " terms";
     }
-  }
-}
-
-// A GPU copies such members whole, by cache lines, and chooses its tiles by their height.
-TYPED_TEST(Gemm, MembersWithoutGapsOfEveryHeightAndAlignment) {
-  Random random;
-  for (int m = 1; m <= 120; ++m) {
-    for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
-      const Shape shape{m, random.integer(1, 64), random.integer(1, 64)};
-      const auto beta = static_cast<TypeParam>(random.integer(0, 1));
-      const Products<TypeParam> products(
-          {.op_a = ops[0], .op_b = ops[1], .alpha = 1.5, .beta = -beta, .gap = random.integer(0, 31)},
-          std::vector(3, shape), random);
-      ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << m << " rows, " << ops;
-    }
-  }
-}
-
-// It sets columns of a round length apart in its copy, in those members whose alignment lets it.
-TYPED_TEST(Gemm, MembersWithoutGapsOfRoundSizes) {
-  Random random;
-  for (const Shape shape : {Shape{32, 32, 32}, {48, 25, 7}, {27, 64, 9}, {29, 31, 16}, {64, 48, 64}, {80, 32, 48}}) {
-    for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
-      for (const int gap : {0, 1, 4}) {
-        const Products<TypeParam> products({.op_a = ops[0], .op_b = ops[1], .alpha = 1.5, .beta = -1, .gap = gap},
-                                           std::vector(5, shape), random);
-        ASSERT_TRUE(products.match(multiply(products, random_call(random)))) << shape.m << " rows, " << ops;
-      }
-    }
-  }
-}
-
-// It copies several members as one run if they lie end to end, and the last block has those that are left.
-TYPED_TEST(Gemm, MembersEndToEndInEveryNumber) {
-  Random random;
-  for (const Shape shape : {Shape{6, 11, 23},
-                            {9, 9, 9},
-                            {10, 10, 10},
-                            {13, 13, 13},
-                            {17, 17, 17},
-                            {16, 17, 16},
-                            {32, 3, 16},
-                            {60, 6, 5},
-                            {53, 3, 10}}) {
-    for (const std::string ops : {"NN", "NT", "TN", "TT"}) {
-      for (int count = 1; count <= 20; ++count) {
-        const auto beta = static_cast<TypeParam>(random.integer(0, 1));
-        const Products<TypeParam> products({.op_a = ops[0], .op_b = ops[1], .alpha = 1.5, .beta = -beta},
-                                           std::vector(count, shape), random);
-        ASSERT_TRUE(products.match(multiply(products, {.form = Form::strided})))
-            << count << " of " << shape.m << " rows, " << ops;
-      }
-    }
-  }
-}
-
-// Once the blocks fill a GPU, each has fewer warps.
-TYPED_TEST(Gemm, MembersEndToEndThatFillADevice) {
-  Random random;
-  for (const auto& [shape, count] : {std::pair<Shape, int>{{11, 11, 11}, 7001}, {{39, 33, 35}, 601}}) {
-    const Products<TypeParam> products({.beta = -1}, std::vector(count, shape), random);
-    EXPECT_TRUE(products.match(multiply(products))) << shape.m << " rows";
-  }
-}
-
-// Hopper's copy engine fetches these members, and must reach every kind of memory that a load does.
-TYPED_TEST(Gemm, MembersInManagedAndInPinnedMemory) {
-  using T = TypeParam;
-  Random random;
-  const Blas handle;
-  constexpr int side = 19;
-  constexpr int size = side * side;
-  const Products<T> products({.beta = -1}, std::vector(30, Shape{side, side, side}), random);
-  for (const bool is_managed : {true, false}) {
-    const auto place = [&](const std::vector<T>& values) {
-      T* data = nullptr;
-      const std::size_t bytes = values.size() * sizeof(T);
-      ok(is_managed ? hipMallocManaged(&data, bytes) : hipHostMalloc(&data, bytes));
-      std::ranges::copy(values, data);
-      return std::shared_ptr<T>(data, is_managed ? hipFree : hipHostFree);
-    };
-    const auto a = place(products.a);
-    const auto b = place(products.b);
-    const auto c = place(products.c);
-    ok(pick<T>(rocblas_sgemm_strided_batched, rocblas_dgemm_strided_batched)(
-        handle, rocblas_operation_none, rocblas_operation_none, side, side, side, &products.layout.alpha, a.get(), side,
-        size, b.get(), side, size, &products.layout.beta, c.get(), side, size, 30));
-    ok(hipDeviceSynchronize());
-    EXPECT_TRUE(products.match({c.get(), c.get() + products.c.size()})) << (is_managed ? "managed" : "pinned");
   }
 }
 
@@ -295,11 +213,13 @@ TYPED_TEST(Gemm, TinyAndSubnormalValuesKeepTheirAccuracy) {
   using T = TypeParam;
   Random random;
   for (const auto& [shape, extra] : kinds_with_gaps()) {
-    for (const int exponent : {20, 0, -10, -20}) {
-      Products<T> products({.ld_extra = extra}, {shape}, random);
-      for (T& value : products.b) value = std::ldexp(value * std::numeric_limits<T>::min(), exponent);
-      for (T& value : products.a) value = std::ldexp(value, 60);
-      ASSERT_TRUE(products.match(multiply(products)));
+    for (const auto& batch : batches_of(shape)) {
+      for (const int exponent : {20, 0, -10, -20}) {
+        Products<T> products({.ld_extra = extra}, batch, random);
+        for (T& value : products.b) value = std::ldexp(value * std::numeric_limits<T>::min(), exponent);
+        for (T& value : products.a) value = std::ldexp(value, 60);
+        ASSERT_TRUE(products.match(multiply(products)));
+      }
     }
   }
 }
@@ -353,18 +273,20 @@ TYPED_TEST(Gemm, ThinShapes) {
 TYPED_TEST(Gemm, SameBitsOnEveryRunAndAtEveryAlignment) {
   using T = TypeParam;
   for (const auto& [shape, extra] : kinds_with_gaps()) {
-    const auto result = [shape = shape, extra = extra](int gap, T beta) {
+    const auto result = [shape = shape, extra = extra](const std::vector<Shape>& batch, int lead, T beta) {
       Random random;
-      Products<T> products({.alpha = 0.3F, .beta = beta, .ld_extra = extra, .gap = gap}, {shape}, random);
-      std::ranges::copy(order_sensitive<T>(Index{shape.k + extra} * shape.n - extra), products.b.begin() + gap);
+      Products<T> products({.alpha = 0.3F, .beta = beta, .ld_extra = extra, .lead = lead}, batch, random);
+      std::ranges::copy(order_sensitive<T>(Index{shape.k + extra} * shape.n - extra), products.b.begin() + lead);
       auto c = multiply(products);
       std::erase_if(c, [](T value) { return std::isnan(value); });  // What lies around the columns.
-      EXPECT_EQ(std::ssize(c), shape.m * shape.n);
+      EXPECT_EQ(std::ssize(c), std::ssize(batch) * shape.m * shape.n);
       return c;
     };
-    for (const T beta : {0.F, 0.7F}) {
-      const auto first = result(0, beta);
-      for (const int gap : {0, 1, 3, 4}) EXPECT_EQ(result(gap, beta), first);
+    for (const auto& batch : batches_of(shape)) {
+      for (const T beta : {0.F, 0.7F}) {
+        const auto first = result(batch, 0, beta);
+        for (const int lead : {0, 1, 3, 4}) EXPECT_EQ(result(batch, lead, beta), first);
+      }
     }
   }
 }

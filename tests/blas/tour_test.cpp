@@ -55,6 +55,8 @@ TEST_P(GemmTour, WholeMembers) {
   check_both({{7, 13, 35}, {16, 17, 16}, {23, 33, 35}, {32, 32, 32}, {39, 33, 35}, {55, 33, 35}}, 5, 0);
 }
 
+TEST_P(GemmTour, Patches) { check_both({{2, 1, 33}, {2, 2, 5}, {9, 11, 2}, {1, 7, 16}}, 250, 0); }
+
 TEST_P(GemmTour, Tiles) {
   for (const int m : {7, 23, 39, 47, 63, 77, 95}) {
     check_both({{m, 70, 135}}, 1);

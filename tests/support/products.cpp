@@ -49,7 +49,7 @@ bool agrees(double found, double expected, double tolerance) {
 
 template <class T>
 Products<T>::Products(const Layout& chosen, const std::vector<Shape>& shapes, Random& random, bool shared_lda)
-    : layout(chosen) {
+    : layout(chosen), a(chosen.lead, nan<T>), b(a), c(a) {
   const auto append = [&](std::vector<T>& array, int rows, int columns, int least_ld, bool is_read) {
     const int unit = layout.ld_unit;
     const Place place{std::ssize(array) + layout.gap,
@@ -86,7 +86,7 @@ testing::AssertionResult Products<T>::match(const std::vector<T>& result) const 
                  << "element (" << i << ", " << j << ") of member " << &member - members.data() << " is " << result[at]
                  << ", not " << expected[at] << "; " << member.shape.m << " x " << member.shape.n << " x "
                  << member.shape.k << ' ' << layout.op_a << layout.op_b << ", alpha " << layout.alpha << ", beta "
-                 << layout.beta << ", lda " << member.a.ld << ", gap " << layout.gap;
+                 << layout.beta << ", lda " << member.a.ld << ", gap " << layout.gap << ", lead " << layout.lead;
         }
         outside[at] = c[at];
       }

@@ -29,7 +29,8 @@ class Products {
     T beta = 0;
     int ld_unit = 1;  ///< Leading dimensions are the rows, plus ld_extra, rounded up to this.
     int ld_extra = 0;
-    int gap = 0;  ///< Elements before each matrix.
+    int gap = 0;   ///< Elements before each matrix.
+    int lead = 0;  ///< Elements at the start of each array.
   };
 
   struct Member {

@@ -1,6 +1,7 @@
 // Picks the kernel for a batched product.
 #include "cuda/gemm/complex.hpp"
 #include "cuda/gemm/element_kernel.cuh"
+#include "cuda/gemm/patch_kernel.cuh"
 #include "cuda/gemm/thin_kernel.cuh"
 #include "cuda/gemm/tiled.hpp"
 #include "cuda/gemm/warp_kernel.cuh"
@@ -11,6 +12,15 @@ namespace sheaf::cuda {
 namespace {
 
 // Each of these declines a problem that it does not suit. The limits and the kernels' sizes were tuned on an H100.
+
+/// Small members that share a block. Patches keep up with memory while their work is light. With more, they are second
+/// to the matrix instruction.
+template <class T>
+bool try_end_to_end(const Gemm<T>& p, Stream s) {
+  if (!moves_whole(p) || members_in_block(p) == 1) return false;
+  return try_patches<1, 2, 3>(p, s, std::is_same_v<T, float> ? 6 : 4) || try_whole(p, s) ||
+         try_patches<1, 2, 3>(p, s, 11);
+}
 
 /// A reduction needs a k that repays adding up its lanes.
 template <class T>
@@ -62,7 +72,8 @@ bool try_slender(const Gemm<T>& p, Stream s) {
 
 template <class T>
 void multiply_real(const Gemm<T>& p, Stream s) {
-  if (try_whole<1, 2, 3, 4, 5, 7>(p, s) || try_little_arithmetic(p, s) || try_small(p, s) || try_slender(p, s)) {
+  if (try_end_to_end(p, s) || try_reduction(p, s) || try_whole(p, s) || try_little_arithmetic(p, s) ||
+      try_small(p, s) || try_slender(p, s)) {
     return;
   }
   multiply_tiled(p, s);
@@ -72,9 +83,8 @@ void multiply_real(const Gemm<T>& p, Stream s) {
 
 template <class T>
 void run(const Gemm<T>& problem, Stream stream) {
-  if (try_reduction(problem, stream)) return;
   if constexpr (is_complex<T>) {
-    multiply_complex(problem, stream);
+    if (!try_reduction(problem, stream)) multiply_complex(problem, stream);
   } else {
     multiply_real(problem, stream);
   }

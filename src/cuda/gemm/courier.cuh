@@ -6,11 +6,11 @@
 
 namespace sheaf::cuda {
 
-/// Calls `visit` with the index of each of this thread's pieces.
+/// Calls `visit` with this thread's share of the numbers below `count`.
 template <class Visit>
-__device__ void share_pieces(int pieces, Visit visit) {
+__device__ void share_out(int count, Visit visit) {
 #pragma unroll 2
-  for (auto i = static_cast<int>(threadIdx.x); i < pieces; i += static_cast<int>(blockDim.x)) visit(i);
+  for (auto i = static_cast<int>(threadIdx.x); i < count; i += static_cast<int>(blockDim.x)) visit(i);
 }
 
 /// Serves one round of fetches and one store. The whole block must make each call.
@@ -54,14 +54,14 @@ class Courier {
   }
 #else
   __device__ void fetch(int4* shared, const int4* global, int pieces) const {
-    share_pieces(pieces, [&](int i) { copy_async<16>(shared + i, global + i); });
+    share_out(pieces, [&](int i) { copy_async<16>(shared + i, global + i); });
   }
 
   __device__ void await() const { await_threads(); }
 
   __device__ void store(int4* global, const int4* shared, int pieces) const {
     __syncthreads();
-    share_pieces(pieces, [&](int i) { global[i] = shared[i]; });
+    share_out(pieces, [&](int i) { global[i] = shared[i]; });
   }
 
  private:

@@ -28,19 +28,27 @@ class RunCopy {
     share_ends([&](int i) { copy_async<sizeof(T)>(data() + i, start_ + i); });
   }
 
-  /// The same with `gap` elements after each column of `rows`, unless a piece would straddle two. Both numbers are
-  /// whole pieces. Returns the copy's leading dimension.
+  /// The same with `gap` elements after each column of `rows`. Both numbers are whole pieces. Where a piece would
+  /// straddle two columns, the copy has no gaps, or if it `Insists`, goes by the element. Returns its leading
+  /// dimension.
+  template <bool Insists>
   __device__ int fetch_apart(const Courier& courier, const Divisor& rows, int gap) const {
-    if (gap == 0 || shift() % piece != 0) {
+    const bool straddles = shift() % piece != 0;
+    if (gap == 0 || (straddles && !Insists)) {
       fetch(courier);
       return rows.value;
     }
     const auto place = [&](int i) { return data() + (i + gap * rows.quotient(i)); };
-    share_pieces(pieces(), [&](int index) {
-      const int i = head() + index * piece;
-      copy_async<16>(place(i), start_ + i);
-    });
-    share_ends([&](int i) { copy_async<sizeof(T)>(place(i), start_ + i); });
+    const auto fetch_element = [&](int i) { copy_async<sizeof(T)>(place(i), start_ + i); };
+    if (straddles) {
+      share_out(size_, fetch_element);
+    } else {
+      share_out(pieces(), [&](int index) {
+        const int i = head() + index * piece;
+        copy_async<16>(place(i), start_ + i);
+      });
+      share_ends(fetch_element);
+    }
     return rows.value + gap;
   }
 

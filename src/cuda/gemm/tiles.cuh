@@ -16,6 +16,17 @@ struct Tile {
   int k;  ///< Zero if A and B must not be read.
   Output<T> output;
 
+  static __device__ Tile whole(const Gemm<T>& problem, Index member) {
+    const auto& [op_a, op_b, m, n, k, alpha_argument, a, b, beta, c, members] = problem;
+    const T alpha = alpha_argument.get();
+    return {a.batch[member],
+            a.ld,
+            b.batch[member],
+            b.ld,
+            alpha == 0 ? 0 : static_cast<int>(k),
+            {c.batch[member], c.ld, static_cast<int>(m), static_cast<int>(n), alpha, beta.get()}};
+  }
+
   /// The part that starts at the given element of C.
   __device__ Tile from(Index top, Index left, Op op_a, Op op_b) const {
     return {&column_major(a, lda, op_a)(top, 0),
@@ -62,21 +73,10 @@ struct Tiles {
   __device__ Tile<T> in_grid(unsigned index, int height, int width) const {
     const Index top = Index{index % down} * height;
     const Index left = Index{index / down % across} * width;
-    Tile<T> tile = whole(index / down / across).from(top, left, problem.op_a, problem.op_b);
+    Tile<T> tile = Tile<T>::whole(problem, index / down / across).from(top, left, problem.op_a, problem.op_b);
     tile.output.rows = static_cast<int>(min(Index{height}, problem.m - top));
     tile.output.columns = static_cast<int>(min(Index{width}, problem.n - left));
     return tile;
-  }
-
-  __device__ Tile<T> whole(Index member) const {
-    const auto& [op_a, op_b, m, n, k, alpha_argument, a, b, beta, c, members] = problem;
-    const T alpha = alpha_argument.get();
-    return {a.batch[member],
-            a.ld,
-            b.batch[member],
-            b.ld,
-            alpha == 0 ? 0 : static_cast<int>(k),
-            {c.batch[member], c.ld, static_cast<int>(m), static_cast<int>(n), alpha, beta.get()}};
   }
 };
 

@@ -73,8 +73,8 @@ template <class T, int Down, int Across, int Steps, int Resident, bool Cuts>
 __global__ void __launch_bounds__(4 * warp_size, Resident) multiply_by_warps(const __grid_constant__ Tiles<T> grid) {
   const unsigned index = 4 * blockIdx.x + warp_index();
   if (index >= grid.count) return;
-  const Tile<T> tile =
-      Cuts ? grid.in_grid(index, Down * Fragment::rows, Across * Fragment::columns) : grid.whole(index);
+  const Tile<T> tile = Cuts ? grid.in_grid(index, Down * Fragment::rows, Across * Fragment::columns)
+                            : Tile<T>::whole(grid.problem, index);
   multiply_directly<Down, Across, Steps>(tile, grid.problem.op_a, grid.problem.op_b);
 }
 

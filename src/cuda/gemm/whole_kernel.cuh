@@ -1,13 +1,13 @@
-// The kernel for batches of modest members whose columns lie end to end. A block copies each operand to shared memory
-// as one run, and C back in the same way, so that odd sizes move as cheaply as round ones.
+// The kernel for batches of modest members whose columns lie end to end. They are whole in shared memory, and warps
+// multiply them with the matrix instruction.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
-#include "cuda/gemm/run_copy.cuh"
-#include "cuda/gemm/tiles.cuh"
+#include "cuda/gemm/whole_members.cuh"
 
 namespace sheaf::cuda {
 
@@ -47,85 +47,18 @@ __device__ void multiply_in_shared(const Tile<T>& member, Op op_a, Op op_b, int 
   member.output.store(fragments, top, left, 0);
 }
 
-/// How A or B lies in shared memory.
-template <class T>
-struct SharedFactor {
-  /// Columns of a round length put a fragment's lanes on the same few banks. The gap that parts them is as
-  /// long as what one access to shared memory takes from a column.
-  SharedFactor(Index side, Index k, int members, bool columns_are_deep, bool wants_gaps)
-      : rows(columns_are_deep ? k : side), columns(static_cast<int>(columns_are_deep ? side : k)) {
-    if (wants_gaps && rows.value % 16 == 0) gap = columns_are_deep ? Fragment::depth : 32 / sizeof(T);
-    room = RunCopy<T>::room_for((rows.value + gap) * columns * members);
-  }
-
-  Divisor rows;
-  int columns;  ///< Of one member.
-  int gap = 0;
-  int room;
-};
-
-/// What a block does.
-template <class T>
-struct WholePlan {
-  int members;    ///< The last block may have fewer.
-  Divisor tiles;  ///< Of one member.
-  Divisor down;   ///< The tiles of a column.
-  SharedFactor<T> a;
-  SharedFactor<T> b;
-};
-
 /// By the fragments in a tile. Left alone, the compiler takes a few more, which costs resident warps. With fewer it
 /// spills.
 inline constexpr int whole_registers[] = {0, 64, 64, 72, 80, 96, 0, 120};
 
-/// A block has neighbouring members, and its warps take turns at their tiles.
 template <class T, int Down>
 __global__ void __maxnreg__(whole_registers[Down])
-    multiply_whole(const __grid_constant__ Tiles<T> grid, const __grid_constant__ WholePlan<T> plan) {
-  extern __shared__ __align__(128) int4 shared_memory[];
-  const Index start = Index{blockIdx.x} * plan.members;
-  const auto members = static_cast<int>(min(Index{plan.members}, grid.problem.count - start));
-  const Tile<T> first = grid.whole(start);
-  const int size_c = first.output.rows * first.output.columns;
-  T* const room = reinterpret_cast<T*>(shared_memory);
-  const RunCopy a(first.a, members * first.output.rows * first.k, room);
-  const RunCopy b(first.b, members * first.k * first.output.columns, room + plan.a.room);
-  const RunCopy c(first.output.c, members * size_c, room + plan.a.room + plan.b.room);
-  const Courier courier;
-  const int lda = a.fetch_apart(courier, plan.a.rows, plan.a.gap);
-  const int ldb = b.fetch_apart(courier, plan.b.rows, plan.b.gap);
-  if (first.output.beta != 0) c.fetch(courier);
-  courier.await();
-
-#pragma unroll 1
-  for (int turn = warp_index(); turn < members * plan.tiles.value; turn += static_cast<int>(blockDim.x) / warp_size) {
-    const int which = plan.tiles.quotient(turn);
-    const int tile = turn - which * plan.tiles.value;
-    const int across = plan.down.quotient(tile);
-    Tile<T> member{a.data() + which * lda * plan.a.columns,
-                   lda,
-                   b.data() + which * ldb * plan.b.columns,
-                   ldb,
-                   first.k,
-                   first.output};
-    member.output.c = c.data() + which * size_c;
-    multiply_in_shared<Down>(member, grid.problem.op_a, grid.problem.op_b,
-                             (tile - across * plan.down.value) * Down * Fragment::rows, across * Fragment::columns);
-  }
-  c.write_back(courier);
-}
-
-/// Whether each member starts where the one before it ends, so that several are one run.
-template <class T>
-bool lies_end_to_end(const Gemm<T>& p) {
-  const auto follows = [](const auto& x, Index size) { return x.batch.pointers == nullptr && x.batch.stride == size; };
-  return follows(p.a, p.m * p.k) && follows(p.b, p.k * p.n) && follows(p.c, p.m * p.n);
-}
-
-/// Blocks that have less than about this much each leave too few bytes on their way from memory.
-inline int members_for_whole(Index bytes) {
-  constexpr Index wanted = 19 << 10;
-  return static_cast<int>(std::max<Index>(1, (wanted + bytes / 2) / bytes));
+    multiply_whole(const __grid_constant__ Gemm<T> problem, const __grid_constant__ WholePlan<T> plan) {
+  const int warps = static_cast<int>(blockDim.x) / warp_size;
+  for_tiles_in_shared<false>(problem, plan, warp_index(), warps, [&](const Tile<T>& member, int down, int across) {
+    multiply_in_shared<Down>(member, problem.op_a, problem.op_b, down * Down * Fragment::rows,
+                             across * Fragment::columns);
+  });
 }
 
 /// Warps hold registers, which leaves room for fewer members on their way from memory. So each should have operands in
@@ -140,57 +73,49 @@ inline int warps_for_whole(Index blocks, Index tiles, int down, Index bytes) {
   return std::ranges::min(std::views::iota(1, most_whole_warps + 1), {}, penalty);
 }
 
-/// Whether the bytes of a member hide the fixed cost of its tiles, and that of a block if it is alone there. In float,
-/// the element kernel is a closer rival for a few columns, if it has room for A and B.
+/// Whether the bytes of a member hide the fixed cost of its tiles, and that of a block if it is alone there. If it is
+/// not, the rival is the patch kernel.
 template <class T>
-bool repays_whole(const Gemm<T>& p, Index bytes, Index tiles, int down, int members) {
+bool repays_whole(const WholePlan<T>& plan, Index bytes, int down) {
   constexpr bool is_float = std::is_same_v<T, float>;
-  if (members == 1) return bytes >= std::max<Index>(2300, tiles * std::max(700, (is_float ? 300 : 600) * down));
-  const bool has_rival = p.n <= 3 && (p.m + p.n) * p.k < 1000;
-  const int in_float = has_rival ? 680 * down : std::clamp(300 * down, 600, 1500);
-  const int per_tile = is_float ? in_float : std::max(900, 400 * down);
-  return bytes >= std::max<Index>(1150, tiles * per_tile);
+  const int tiles = plan.tiles.value;
+  if (plan.members == 1) return bytes >= std::max(2300, tiles * std::max(700, (is_float ? 300 : 600) * down));
+  return bytes >= std::max(1600, tiles * (900 + 150 * down));
 }
 
-/// Sizes that fill the tile kernel's tiles. Just below 64, whole columns also put a fragment's lanes on few banks.
+/// Sizes that fill the tile kernel's tiles, or nearly.
 inline bool suits_tiles(Index m, Index n, Index k) {
-  return n > 48 && ((m % 64 == 0 && k % 32 == 0) || (m >= 62 && m <= 64 && k > 56 && k <= 64));
+  return n > 48 && ((m % 64 == 0 && k % 32 == 0) || (m == 64 && k > 56 && k < 64));
 }
 
 /// Takes the one of `Downs` that needs the fewest instructions. Declines members with gaps, those too small to repay a
 /// block or too large for several to be resident, and those that suit the tile kernel better.
-template <int... Downs, class T>
-bool try_whole(const Gemm<T>& problem, Stream stream) {
+template <class T, int... Downs>
+bool try_whole(const Gemm<T>& problem, Stream stream, std::integer_sequence<int, Downs...> /*heights*/) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
-  if (std::max({m, n, k}) > 256 || a.ld != stored_rows(op_a, m, k) || b.ld != stored_rows(op_b, k, n) || c.ld != m ||
-      suits_tiles(m, n, k)) {
-    return false;
-  }
+  if (!moves_whole(problem) || suits_tiles(m, n, k)) return false;
   struct Choice {
     int down;
-    void (*kernel)(Tiles<T>, WholePlan<T>);
+    void (*kernel)(Gemm<T>, WholePlan<T>);
   };
   const Choice chosen = std::ranges::min({Choice{Downs, multiply_whole<T, Downs>}...}, {}, [rows = m](Choice each) {
     return ceil_div(rows, each.down * Fragment::rows) * (3 * each.down + 2);
   });
-  const auto grid = Tiles<T>::grid(problem, chosen.down * Fragment::rows, Fragment::columns);
-  const Index tiles = grid.down * grid.across;
-  const Index bytes = (m * k + k * n + m * n) * Index{sizeof(T)};
-  const int members = lies_end_to_end(problem) ? members_for_whole(bytes) : 1;
-  if (!repays_whole(problem, bytes, tiles, chosen.down, members) || bytes > 90 << 10) return false;
   // Gaps take the copy from the engine. They pay if much is read twice, or if A's columns are deep, which is the worst
   // case for banks.
   const bool wants_gaps = std::min(m, n) > 16 || op_a != Op::none;
-  const WholePlan<T> plan{members,
-                          Divisor(tiles),
-                          Divisor(grid.down),
-                          {m, k, members, op_a != Op::none, wants_gaps},
-                          {n, k, members, op_b == Op::none, wants_gaps}};
-  const int room = plan.a.room + plan.b.room + RunCopy<T>::room_for(static_cast<int>(members * m * n));
-  const Index blocks = ceil_div(count, members);
-  const int warps = warps_for_whole(blocks, members * tiles, chosen.down, members * bytes);
-  launch(chosen.kernel, {blocks, warps * warp_size, stream, room * sizeof(T)}, grid, plan);
+  const WholePlan<T> plan(problem, chosen.down * Fragment::rows, Fragment::columns, wants_gaps);
+  const Index bytes = member_bytes(problem);
+  if (!repays_whole(plan, bytes, chosen.down) || bytes > 90 << 10) return false;
+  const int warps = warps_for_whole(ceil_div(count, plan.members), plan.members * plan.tiles.value, chosen.down,
+                                    plan.members * bytes);
+  launch(chosen.kernel, plan.shape(problem, warps * warp_size, stream), problem, plan);
   return true;
+}
+
+template <class T>
+bool try_whole(const Gemm<T>& problem, Stream stream) {
+  return try_whole(problem, stream, std::integer_sequence<int, 1, 2, 3, 4, 5, 7>{});
 }
 
 }  // namespace sheaf::cuda
