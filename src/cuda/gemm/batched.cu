@@ -13,15 +13,6 @@ namespace {
 
 // Each of these declines a problem that it does not suit. The limits and the kernels' sizes were tuned on an H100.
 
-/// Small members that share a block. Patches keep up with memory while their work is light. With more, they are second
-/// to the matrix instruction.
-template <class T>
-bool try_end_to_end(const Gemm<T>& p, Stream s) {
-  if (!moves_whole(p) || members_in_block(p) == 1) return false;
-  return try_patches<1, 2, 3>(p, s, std::is_same_v<T, float> ? 6 : 4) || try_whole(p, s) ||
-         try_patches<1, 2, 3>(p, s, 11);
-}
-
 /// A reduction needs a k that repays adding up its lanes.
 template <class T>
 bool try_reduction(const Gemm<T>& p, Stream s) {
@@ -31,6 +22,15 @@ bool try_reduction(const Gemm<T>& p, Stream s) {
     return p.k >= (std::is_same_v<T, float> ? 52 : 65) &&
            (try_thin<1>(p, s) || try_thin<2>(p, s) || try_thin<3>(p, s) || try_thin<thin_side>(p, s));
   }
+}
+
+/// Small members that share a block. Patches keep up with memory while their work is light. With more, they come after
+/// a long reduction and the matrix instruction.
+template <class T>
+bool try_end_to_end(const Gemm<T>& p, Stream s) {
+  if (!moves_whole(p) || members_in_block(p) == 1) return false;
+  return try_patches<1, 2, 3>(p, s, std::is_same_v<T, float> ? 6 : 4) ||
+         (p.m * p.n <= 4 && p.k > 96 && try_reduction(p, s)) || try_whole(p, s) || try_patches<1, 2, 3>(p, s, 12);
 }
 
 /// The element kernel reads shared memory twice for each multiplication, so there must be few for each element moved.

@@ -40,11 +40,15 @@ __device__ void multiply_patch(const Tile<T>& member, Op op_a, Op op_b, const Wh
   for (int l = 0; l < member.k; ++l) {
     for_elements([&](int i, int j) { sums[i][j] += rows[i][l * along_a] * columns[j][l * along_b]; });
   }
-  for_elements([&](int i, int j) {
-    if (row(i) >= output.rows || column(j) >= output.columns) return;
-    T& c = output.c[column(j) * output.rows + row(i)];
-    c = output.alpha * sums[i][j] + (output.beta != 0 ? output.beta * c : 0);
-  });
+  const auto store = [&](auto scaled_old) {
+    for_elements([&](int i, int j) {
+      if (row(i) >= output.rows || column(j) >= output.columns) return;
+      T* const c = output.c + column(j) * output.rows + row(i);
+      *c = fma(output.alpha, sums[i][j], scaled_old(c));
+    });
+  };
+  if (output.beta == 0) return store([](const T*) { return T{0}; });
+  store([&](const T* c) { return output.beta * *c; });
 }
 
 template <class T, int Side>
@@ -54,22 +58,20 @@ __global__ void multiply_patches(const __grid_constant__ Gemm<T> problem, const 
   });
 }
 
-/// About how many passes a warp's read of a factor takes. Lanes move on by a member, or by a column if those are deep,
-/// and the rounder that step is, the fewer banks it visits. `own` counts the patches along this factor's side of C.
+/// About how many passes a warp's read of a factor takes. Lanes move on by a member, and by a column if those are deep.
+/// The rounder such a step is, the fewer banks it visits. `sharers` are the patches that read the same elements.
 template <class T>
-double bank_passes(const SharedFactor<T>& factor, bool columns_are_deep, int own, int other) {
-  constexpr int banks = 128 / sizeof(T);
-  const bool by_column = columns_are_deep && own > 1;
-  const int step = by_column ? factor.ld() : factor.ld() * factor.columns;
-  const double lanes_per_step = by_column ? other : own * other;
-  return std::max(1.5, std::gcd(step, banks) / lanes_per_step);
+double bank_passes(const SharedFactor<T>& factor, bool columns_are_deep, int sharers, int patches) {
+  const auto passes = [](int step, double lanes) { return std::gcd(step, int{128 / sizeof(T)}) / lanes; };
+  return std::max(
+      {1.5, passes(factor.ld() * factor.columns, patches), columns_are_deep ? passes(factor.ld(), sharers) : 0});
 }
 
 /// The work of a block's lanes, idle ones too, for each element that it moves. The unit is a read of shared memory.
 template <class T>
 double patch_work(const Gemm<T>& p, const WholePlan<T>& plan, int side) {
-  const double passes = bank_passes(plan.a, p.op_a != Op::none, plan.down.value, plan.across) +
-                        bank_passes(plan.b, p.op_b == Op::none, plan.across, plan.down.value);
+  const double passes = bank_passes(plan.a, p.op_a != Op::none, plan.across, plan.tiles.value) +
+                        bank_passes(plan.b, p.op_b == Op::none, plan.down.value, plan.tiles.value);
   const double of_patch = 8 + 2 * side * side + static_cast<double>(p.k * side) * passes;
   const Index lanes = round_up(plan.members * plan.tiles.value, warp_size);
   return of_patch * static_cast<double>(lanes * sizeof(T)) / static_cast<double>(plan.members * member_bytes(p));

@@ -80,7 +80,7 @@ bool repays_whole(const WholePlan<T>& plan, Index bytes, int down) {
   constexpr bool is_float = std::is_same_v<T, float>;
   const int tiles = plan.tiles.value;
   if (plan.members == 1) return bytes >= std::max(2300, tiles * std::max(700, (is_float ? 300 : 600) * down));
-  return bytes >= std::max(1600, tiles * (900 + 150 * down));
+  return bytes >= std::max(1600, tiles * (700 + 150 * down));
 }
 
 /// Sizes that fill the tile kernel's tiles, or nearly.
