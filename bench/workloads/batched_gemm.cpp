@@ -1,7 +1,6 @@
 // Strided batches of small products, shapes that are thin in some direction, and a sweep for cliffs between them.
-#include <hipblas/hipblas.h>
-
 #include "workloads/product_check.hpp"
+#include "workloads/uniform_gemm.hpp"
 #include "workloads/workloads.hpp"
 
 namespace sheaf::bench {
@@ -37,25 +36,15 @@ void Batch<T>::pose(bool with_peers, const Visit& visit) const {
   const DeviceArray<T> c(count * size_c);
   const Uniform<T> problem{shape.m, shape.n, shape.k, count, a.get(), b.get(), c.get()};
   const auto handle = make_handle(hipblasCreate, hipblasDestroy);
-  const auto multiply = [&] {
-    const T one = 1;
-    const T zero = 0;
-    const auto routine = pick<T>(hipblasSgemmStridedBatched, hipblasDgemmStridedBatched);
-    ok(routine(handle.get(), HIPBLAS_OP_N, HIPBLAS_OP_N, shape.m, shape.n, shape.k, &one, a.get(), shape.m, size_a,
-               b.get(), shape.k, size_b, &zero, c.get(), shape.m, size_c, count));
-    finish();
-  };
   const auto member = [&](Index index) { return problem.member(index); };
   visit({.name = name(),
          .flops = 2.0 * count * shape.k * static_cast<double>(size_c),
          .bytes = static_cast<double>(count * bytes),
-         .sheaf = {"Sheaf", multiply},
+         .sheaf = {"Sheaf", [&] { multiply(handle.get(), problem); }},
          .peers = with_peers ? Peer<Uniform<T>>::contestants(sheaf_backend(), problem) : Contestants{},
          .poison = [&] { c.poison(); },
          .is_correct = [&] { return products_are_correct(count, member, false, host_a, host_b, c.host()); }});
 }
-
-Index usual_mebibytes() { return on_gpu() ? 768 : 192; }
 
 void run_both_types(Contest& contest, const std::vector<Shape>& shapes, Index mebibytes, bool with_peers = true) {
   const auto run = [&](const auto& batch) {

@@ -35,6 +35,15 @@ class Benchmark(unittest.TestCase):
         cases = "T95 .* direct float|^21 of 128x128x128 float|of length 1500"
         self.assertEqual(len(self.flops("legendre", "gemm", "asum", "--only", cases)), 3)
 
+    def test_shapes_fills_each_batch_and_times_the_slowest_again(self):
+        flops = self.flops("shapes", "--only", "^(1x1x2|64x64x64) float")
+        floats = 192 * 2**20 // 4
+        for found, expected in zip(sorted(flops), (floats // 5 * 4, floats // 3 * 128), strict=True):
+            self.assertAlmostEqual(found / expected, 1, places=4)
+        with (self.work / "times.csv").open() as file:
+            slowest, _, again = csv.DictReader(file)
+        self.assertEqual((again["case"], again["contestant"]), (slowest["case"], "Sheaf after a rest"))
+
     def test_one_case_of_the_routines(self):
         self.assertEqual(self.flops("batches", "latency", "--only", "^ddot$|calls"), [2 * 32 * 1e4, 128e6])
         self.assertEqual(len(self.flops("batches", "--only", "^sgetr[fs]$")), 2)
