@@ -25,12 +25,13 @@ bool try_reduction(const Gemm<T>& p, Stream s) {
 }
 
 /// Small members that share a block. Patches keep up with memory while their work is light. With more, they come after
-/// a long reduction and the matrix instruction.
+/// a long reduction and the matrix instruction, and the element kernel is their rival, most closely at a k of 16.
 template <class T>
 bool try_end_to_end(const Gemm<T>& p, Stream s) {
   if (!moves_whole(p) || members_in_block(p) == 1) return false;
   return try_patches<1, 2, 3>(p, s, std::is_same_v<T, float> ? 6 : 4) ||
-         (p.m * p.n <= 4 && p.k > 96 && try_reduction(p, s)) || try_whole(p, s) || try_patches<1, 2, 3>(p, s, 12);
+         (p.m * p.n <= 4 && p.k > 96 && try_reduction(p, s)) || try_whole(p, s) ||
+         try_patches<1, 2, 3>(p, s, p.k == 16 ? 8 : 12);
 }
 
 /// The element kernel reads shared memory twice for each multiplication, so there must be few for each element moved.

@@ -73,8 +73,8 @@ inline int warps_for_whole(Index blocks, Index tiles, int down, Index bytes) {
   return std::ranges::min(std::views::iota(1, most_whole_warps + 1), {}, penalty);
 }
 
-/// Whether the bytes of a member hide the fixed cost of its tiles, and that of a block if it is alone there. If it is
-/// not, the rival is the patch kernel.
+/// Whether the bytes of a member hide the fixed cost of its tiles, and that of a block if it is alone there. For
+/// members that share a block, the rival is the patch kernel.
 template <class T>
 bool repays_whole(const WholePlan<T>& plan, Index bytes, int down) {
   constexpr bool is_float = std::is_same_v<T, float>;
@@ -83,9 +83,14 @@ bool repays_whole(const WholePlan<T>& plan, Index bytes, int down) {
   return bytes >= std::max(1600, tiles * (700 + 150 * down));
 }
 
-/// Sizes that fill the tile kernel's tiles, or nearly.
+/// Sizes that fill the tile kernel's tiles, or nearly. Just below 64, whole columns also put a fragment's lanes on few
+/// banks.
 inline bool suits_tiles(Index m, Index n, Index k) {
-  return n > 48 && ((m % 64 == 0 && k % 32 == 0) || (m == 64 && k > 56 && k < 64));
+  if (n <= 48) return false;
+  if (m % 64 == 0 && k % 32 == 0) return true;
+  if (m > 64 || k > 64) return false;
+  const bool is_wide = n > 56;
+  return (m == 64 && k > 56) || (m >= 62 && k > (is_wide ? 60 : 62)) || (m > 56 && is_wide && k == 64);
 }
 
 /// Takes the one of `Downs` that needs the fewest instructions. Declines members with gaps, those too small to repay a
