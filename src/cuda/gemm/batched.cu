@@ -28,10 +28,16 @@ bool try_reduction(const Gemm<T>& p, Stream s) {
 /// a long reduction and the matrix instruction, and the element kernel is their rival, most closely at a k of 16.
 template <class T>
 bool try_end_to_end(const Gemm<T>& p, Stream s) {
-  if (!moves_whole(p) || members_in_block(p) == 1) return false;
-  return try_patches<1, 2, 3>(p, s, std::is_same_v<T, float> ? 6 : 4) ||
+  const Patches<T> patches = lightest_patches<1, 2, 3>(p);
+  return patches.try_within(std::is_same_v<T, float> ? 6 : 4, s) ||
          (p.m * p.n <= 4 && p.k > 96 && try_reduction(p, s)) || try_whole(p, s) ||
-         try_patches<1, 2, 3>(p, s, p.k == 16 ? 8 : 12);
+         patches.try_within(p.k == 16 ? 8 : 12, s) || try_reduction(p, s);
+}
+
+template <class T>
+bool try_whole_or_reduction(const Gemm<T>& p, Stream s) {
+  if (moves_whole(p) && members_in_block(p) > 1) return try_end_to_end(p, s);
+  return try_reduction(p, s) || try_whole(p, s);
 }
 
 /// The element kernel reads shared memory twice for each multiplication, so there must be few for each element moved.
@@ -73,8 +79,7 @@ bool try_slender(const Gemm<T>& p, Stream s) {
 
 template <class T>
 void multiply_real(const Gemm<T>& p, Stream s) {
-  if (try_end_to_end(p, s) || try_reduction(p, s) || try_whole(p, s) || try_little_arithmetic(p, s) ||
-      try_small(p, s) || try_slender(p, s)) {
+  if (try_whole_or_reduction(p, s) || try_little_arithmetic(p, s) || try_small(p, s) || try_slender(p, s)) {
     return;
   }
   multiply_tiled(p, s);

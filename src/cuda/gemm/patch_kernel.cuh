@@ -77,26 +77,35 @@ double patch_work(const Gemm<T>& p, const WholePlan<T>& plan, int side) {
   return of_patch * static_cast<double>(lanes * sizeof(T)) / static_cast<double>(plan.members * member_bytes(p));
 }
 
-/// Takes the one of `Sides` that has the least work, unless that exceeds `most_work`. The members must move whole.
+/// The kernel of one side, with its plan for a problem whose members move whole.
+template <class T>
+struct Patches {
+  const Gemm<T>* problem;
+  WholePlan<T> plan;
+  double work;
+  void (*kernel)(Gemm<T>, WholePlan<T>);
+
+  /// Declines if there is more work than that.
+  bool try_within(double most_work, Stream stream) const {
+    if (work > most_work) return false;
+    // A small batch waits for its slowest block, so it is spread over the GPU, down to one patch for each thread.
+    const Index share = ceil_div(problem->count, 8 * Gpu::current().processors);
+    const Index one_turn = patch_threads / plan.tiles.value;
+    WholePlan<T> spread = plan;
+    spread.members = static_cast<int>(std::min<Index>(plan.members, std::max(share, one_turn)));
+    launch(kernel, spread.shape(*problem, patch_threads, stream), *problem, spread);
+    return true;
+  }
+};
+
+/// The one of `Sides` that has the least work.
 template <int... Sides, class T>
-bool try_patches(const Gemm<T>& problem, Stream stream, double most_work) {
-  struct Choice {
-    WholePlan<T> plan;
-    double work;
-    void (*kernel)(Gemm<T>, WholePlan<T>);
-  };
-  const auto choice = [&](int side, auto kernel) {
+Patches<T> lightest_patches(const Gemm<T>& problem) {
+  const auto patches = [&](int side, auto kernel) {
     const WholePlan<T> plan(problem, side, side, problem.k % 16 == 0);
-    return Choice{plan, patch_work(problem, plan, side), kernel};
+    return Patches<T>{&problem, plan, patch_work(problem, plan, side), kernel};
   };
-  Choice chosen = std::ranges::min({choice(Sides, multiply_patches<T, Sides>)...}, {}, &Choice::work);
-  if (chosen.work > most_work) return false;
-  // A small batch waits for its slowest block, so it is spread over the GPU, down to one patch for each thread.
-  const Index spread = ceil_div(problem.count, 8 * Gpu::current().processors);
-  const Index one_turn = patch_threads / chosen.plan.tiles.value;
-  chosen.plan.members = static_cast<int>(std::min<Index>(chosen.plan.members, std::max(spread, one_turn)));
-  launch(chosen.kernel, chosen.plan.shape(problem, patch_threads, stream), problem, chosen.plan);
-  return true;
+  return std::ranges::min({patches(Sides, multiply_patches<T, Sides>)...}, {}, &Patches<T>::work);
 }
 
 }  // namespace sheaf::cuda

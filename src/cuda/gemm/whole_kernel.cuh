@@ -93,34 +93,31 @@ inline bool suits_tiles(Index m, Index n, Index k) {
   return (m == 64 && k > 56) || (m >= 62 && k > (is_wide ? 60 : 62)) || (m > 56 && is_wide && k == 64);
 }
 
-/// Takes the one of `Downs` that needs the fewest instructions. Declines members with gaps, those too small to repay a
-/// block or too large for several to be resident, and those that suit the tile kernel better.
+/// Returns the one of `Downs` that needs the fewest instructions, with its kernel.
 template <class T, int... Downs>
-bool try_whole(const Gemm<T>& problem, Stream stream, std::integer_sequence<int, Downs...> /*heights*/) {
+auto cheapest_whole(Index rows) {
+  return std::ranges::min({std::pair{Downs, &multiply_whole<T, Downs>}...}, {}, [&](auto each) {
+    return ceil_div(rows, each.first * Fragment::rows) * (3 * each.first + 2);
+  });
+}
+
+/// Declines members with gaps, those too small to repay a block or too large for several to be resident, and those
+/// that suit the tile kernel better.
+template <class T>
+bool try_whole(const Gemm<T>& problem, Stream stream) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
   if (!moves_whole(problem) || suits_tiles(m, n, k)) return false;
-  struct Choice {
-    int down;
-    void (*kernel)(Gemm<T>, WholePlan<T>);
-  };
-  const Choice chosen = std::ranges::min({Choice{Downs, multiply_whole<T, Downs>}...}, {}, [rows = m](Choice each) {
-    return ceil_div(rows, each.down * Fragment::rows) * (3 * each.down + 2);
-  });
+  const auto [down, kernel] = cheapest_whole<T, 1, 2, 3, 4, 5, 7>(m);
   // Gaps take the copy from the engine. They pay if much is read twice, or if A's columns are deep, which is the worst
   // case for banks.
   const bool wants_gaps = std::min(m, n) > 16 || op_a != Op::none;
-  const WholePlan<T> plan(problem, chosen.down * Fragment::rows, Fragment::columns, wants_gaps);
+  const WholePlan<T> plan(problem, down * Fragment::rows, Fragment::columns, wants_gaps);
   const Index bytes = member_bytes(problem);
-  if (!repays_whole(plan, bytes, chosen.down) || bytes > 90 << 10) return false;
-  const int warps = warps_for_whole(ceil_div(count, plan.members), plan.members * plan.tiles.value, chosen.down,
-                                    plan.members * bytes);
-  launch(chosen.kernel, plan.shape(problem, warps * warp_size, stream), problem, plan);
+  if (!repays_whole(plan, bytes, down) || bytes > 90 << 10) return false;
+  const int warps =
+      warps_for_whole(ceil_div(count, plan.members), plan.members * plan.tiles.value, down, plan.members * bytes);
+  launch(kernel, plan.shape(problem, warps * warp_size, stream), problem, plan);
   return true;
-}
-
-template <class T>
-bool try_whole(const Gemm<T>& problem, Stream stream) {
-  return try_whole(problem, stream, std::integer_sequence<int, 1, 2, 3, 4, 5, 7>{});
 }
 
 }  // namespace sheaf::cuda
