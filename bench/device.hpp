@@ -72,10 +72,10 @@ class DeviceArray {
 
 /// Random numbers between -1 and 1. Large inputs repeat them; their count is prime, so no two members are alike.
 template <class T>
-std::vector<T> random_period(unsigned seed) {
+std::vector<T> random_period(unsigned seed, int prime = 1'000'003) {
   std::mt19937 engine(seed);
   std::uniform_real_distribution<T> uniform(-1, 1);
-  std::vector<T> values(1'000'003);
+  std::vector<T> values(prime);
   for (T& value : values) value = uniform(engine);
   return values;
 }

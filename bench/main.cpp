@@ -43,14 +43,13 @@ int main(int argc, char** argv) try {
   std::vector<std::string> known;
   for (const auto& [name, run] : Workload::all()) known.push_back(name);
   std::vector<std::string> chosen = known;
-  std::erase(chosen, "scaling");
-  std::erase(chosen, "shapes");
+  for (const char* costly : {"scaling", "shapes", "lengths"}) std::erase(chosen, costly);
   std::string only;
   std::string csv;
   CLI::App app("Times Sheaf beside the libraries that it is an alternative to", "sheaf-benchmark");
   app.add_option("workloads", chosen,
-                 "The workloads to run; by default all but scaling, which needs 16 GB of memory, and shapes, which "
-                 "takes hours on a CPU")
+                 "The workloads to run; by default all but scaling, which needs 16 GB of memory, and the surveys "
+                 "of shapes and lengths, which take hours and minutes on a CPU")
       ->check(CLI::IsMember(known));
   app.add_option("--only", only, "Run only the cases whose names match this regular expression");
   app.add_option("--csv", csv, "Write every contestant's time to this file");

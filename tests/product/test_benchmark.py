@@ -44,6 +44,13 @@ class Benchmark(unittest.TestCase):
             slowest, _, again = csv.DictReader(file)
         self.assertEqual((again["case"], again["contestant"]), (slowest["case"], "Sheaf after a rest"))
 
+    def test_lengths_fills_each_batch_and_counts_its_pointers(self):
+        flops = self.flops("lengths", "--only", "^i?s.* of length 3$")
+        # The bytes of a member of asum, nrm2, iamax, dot and axpy: behind pointers, and strided.
+        members = (24, 24, 24, 44, 52, 16, 16, 16, 28, 36)
+        for found, size in zip(flops, members, strict=True):
+            self.assertAlmostEqual(found / 3 * size / 2**27, 1, places=4)
+
     def test_one_case_of_the_routines(self):
         self.assertEqual(self.flops("batches", "latency", "--only", "^ddot$|calls"), [2 * 32 * 1e4, 128e6])
         self.assertEqual(len(self.flops("batches", "--only", "^sgetr[fs]$")), 2)
