@@ -8,52 +8,98 @@ namespace {
 
 constexpr int threads = 256;
 
-/// Elements of a thread: enough to have 32 bytes of loads in flight.
+/// Elements of a thread, as tuned on an H100.
 template <class T, class Map>
-constexpr int in_flight = std::clamp<int>(32 / sizeof(T) /
-                                              (kernels::Mapping<Map>::reads_x + kernels::Mapping<Map>::reads_y),
-                                          2, 8);
+constexpr int in_flight = sizeof(T) <= 4                    ? 4
+                          : kernels::Mapping<Map>::writes_x ? 2
+                                                            : 3;
 
-/// `reciprocal` is 2^32 / n rounded up, which divides exactly within a block's share of short members.
-template <class T, class Map>
+struct Place {
+  Index member;
+  Index i;
+};
+
+/// A thread's elements. Those past the end of the batch are not `present`, and have the place of the last one.
+template <int Size>
+struct Places {
+  static constexpr int share = threads * Size;
+
+  /// `reciprocal` is 2^32 / n rounded up, which divides exactly within a block's share of short members.
+  __device__ Places(Index n, Index count, std::uint64_t reciprocal) {
+    const Index start = Index{blockIdx.x} * share;
+    const auto [member, first] = divide(start, n);
+    const auto last = static_cast<unsigned>(min(n * count - start, Index{share}) - 1);
+    const auto fill = [&](auto place) {
+#pragma unroll
+      for (unsigned j = 0; j < Size; ++j) {
+        present[j] = threadIdx.x + j * threads <= last;
+        all[j] = place(min(threadIdx.x + j * threads, last));
+      }
+    };
+    if (n >= share) {
+      fill([&](unsigned distance) {
+        const Index i = first + distance;
+        return i < n ? Place{member, i} : Place{member + 1, i - n};
+      });
+    } else {
+      fill([&](unsigned distance) {
+        const unsigned i = static_cast<unsigned>(first) + distance;
+        const auto further = static_cast<unsigned>(i * reciprocal >> 32);
+        return Place{member + further, i - further * static_cast<unsigned>(n)};
+      });
+    }
+  }
+
+  Place all[Size];
+  bool present[Size];
+};
+
+/// Each step is done for all of a thread's elements before the next, so that it waits for memory once.
+template <class T, class Map, int Size = in_flight<T, Map>>
 __global__ void __launch_bounds__(threads)
     map_elements(const __grid_constant__ Pairwise<T, Map> problem, std::uint64_t reciprocal) {
   using M = kernels::Mapping<Map>;
-  constexpr int size = in_flight<T, Map>;
-  constexpr int share = threads * size;
-  const auto [first_member, first] = divide(Index{blockIdx.x} * share, problem.n);
-  const bool is_long = problem.n >= share;
+  const Places<Size> places(problem.n, problem.count, reciprocal);
 
-  int further[size];  // Members beyond the block's first.
-  T* x[size] = {};
-  T* y[size] = {};
-  T firsts[size] = {};
-  T seconds[size] = {};
+  T* x[Size] = {};
+  T* y[Size];
+  const auto locate = [&](auto start) {
 #pragma unroll
-  for (int j = 0; j < size; ++j) {
-    Index i = first + threadIdx.x + j * threads;
-    further[j] = is_long ? i >= problem.n : static_cast<int>(static_cast<unsigned>(i) * reciprocal >> 32);
-    i -= further[j] * problem.n;
-    const Index member = first_member + further[j];
-    if (member >= problem.count) continue;
-    y[j] = &problem.y(member, i);
-    if constexpr (M::reads_x) x[j] = &problem.x(member, i);
+    for (int j = 0; j < Size; ++j) {
+      const auto [member, i] = places.all[j];
+      y[j] = start(problem.y.batch, member) + i * problem.y.inc;
+      if constexpr (M::reads_x) x[j] = start(problem.x.batch, member) + i * problem.x.inc;
+    }
+  };
+  if (problem.y.batch.pointers != nullptr && (!M::reads_x || problem.x.batch.pointers != nullptr)) {
+    locate([](const Batch<T>& batch, Index member) { return batch.pointers[member] + batch.offset; });
+  } else {
+    locate([](const Batch<T>& batch, Index member) { return batch[member]; });
   }
+
+  T firsts[Size] = {};
+  T seconds[Size] = {};
 #pragma unroll
-  for (int j = 0; j < size; ++j) {
-    if (M::reads_x && y[j] != nullptr) firsts[j] = *x[j];
-    if (M::reads_y && y[j] != nullptr) seconds[j] = *y[j];
+  for (int j = 0; j < Size; ++j) {
+    if (M::reads_x && places.present[j]) firsts[j] = *x[j];
+    if (M::reads_y && places.present[j]) seconds[j] = *y[j];
   }
+  bool writes[Size];
 #pragma unroll
-  for (int j = 0; j < size; ++j) {
-    if (y[j] == nullptr) continue;
-    const M mapping(problem.map, first_member + further[j]);
-    if (mapping.is_idle) continue;
+  for (int j = 0; j < Size; ++j) {
+    const M mapping(problem.map, places.all[j].member);
     auto from_x = static_cast<Wide<T>>(firsts[j]);
     auto from_y = static_cast<Wide<T>>(seconds[j]);
     mapping(from_x, from_y);
-    *y[j] = static_cast<T>(from_y);
-    if constexpr (M::writes_x) *x[j] = static_cast<T>(from_x);
+    firsts[j] = static_cast<T>(from_x);
+    seconds[j] = static_cast<T>(from_y);
+    writes[j] = places.present[j] && !mapping.is_idle;
+  }
+#pragma unroll
+  for (int j = 0; j < Size; ++j) {
+    if (!writes[j]) continue;
+    *y[j] = seconds[j];
+    if constexpr (M::writes_x) *x[j] = firsts[j];
   }
 }
 
