@@ -1,11 +1,16 @@
 // A batch of sums of equal length.
 //
-// A `Terms` has a type `Total`, and `from(member, first)`, which gives a function from a further distance to the term
-// there. That function may have a method `add(total, term, distance)` in place of `+=`, and a method
-// `finish(total)` for when it has added its last.
+// A `Terms` has the types `Term` and `Total`, and these methods:
+// - `from(member, first)` gives a function from a further distance to the term there. It should only load, since
+//   anything more would wait for the value and hold up the next loads.
+// - `add(total, term, distance)` does the arithmetic. A lane's terms come in order.
+//
 // A `Sink` is called with a member and its total. The order of the additions depends on the sizes alone: all
 // loads are scalar, and enough of them are in flight to saturate the memory at any alignment.
 #pragma once
+
+#include <algorithm>
+#include <bit>
 
 #include "cuda/launch.cuh"
 
@@ -14,6 +19,7 @@ namespace sheaf::cuda {
 /// Sums in memory, as terms and as a sink.
 template <class T>
 struct PartialSums {
+  using Term = T;
   using Total = T;
 
   T* values;
@@ -22,75 +28,180 @@ struct PartialSums {
   __device__ auto from(Index member, Index first) const {
     return [start = values + member * per_member + first](int i) { return start[i]; };
   }
+  __device__ void add(T& total, const T& term, int /*distance*/) const { total += term; }
   __device__ void operator()(Index chunk, T total) const { values[chunk] = total; }
 };
 
-/// A group of lanes sums one chunk of one member.
-struct Chunking {
+namespace reduction {
+
+inline constexpr int threads = 256;
+
+/// The terms that a lane requests before it waits for one.
+template <class Terms>
+inline constexpr int depth = sizeof(typename Terms::Term) <= 4
+                                 ? 16
+                                 : std::clamp<int>(std::bit_floor(128 / sizeof(typename Terms::Term)), 2, 8);
+
+/// Such a total counts its places from its share's start, and has a method to count them from the member's.
+template <class Total>
+concept KnowsPlaces = std::is_class_v<typename Total::Placed>;
+
+template <class Total>
+__device__ Total placed(const Total& total, Index /*first*/) {
+  return total;
+}
+
+template <KnowsPlaces Total>
+__device__ typename Total::Placed placed(const Total& total, Index first) {
+  return total.after(first);
+}
+
+/// In a turn, each lane loads `depth` terms and adds them. A member that fills this many turns gets more lanes, up to a
+/// warp. Terms whose start or sink is costly name a higher number, which spreads that cost.
+template <class Terms>
+inline constexpr int turns = 1;
+
+template <class Terms>
+concept NamesTurns = Terms::turns != 0;
+
+template <NamesTurns Terms>
+inline constexpr int turns<Terms> = Terms::turns;
+
+/// Keeps the compiler from moving a conversion up to the load of its operand, where it would hold up the next loads.
+template <class Term>
+__device__ Term opaque(Term term) {
+  if constexpr (std::is_same_v<Term, float>) asm volatile("" : "+f"(term));
+  if constexpr (std::is_same_v<Term, Complex<float>>) term = {opaque(term.re), opaque(term.im)};
+  return term;
+}
+
+/// What one group of lanes sums.
+struct Share {
+  Index member;
+  Index first;
+  int size;
+};
+
+struct WholeMembers {
+  int n;
+  Index count;
+
+  __device__ Share operator[](Index member) const { return {member, 0, n}; }
+};
+
+struct Chunks {
   Index n;
   Index size;
   Index per_member;
-  Index total;
+  Index count;  ///< In the whole batch.
+
+  __device__ Share operator[](Index chunk) const {
+    const auto [member, place] = divide(chunk, per_member);
+    return {member, place * size, static_cast<int>(min(size, n - place * size))};
+  }
 };
 
-template <int Lanes, class Terms, class Sink>
-__global__ void __launch_bounds__(256) sum_chunks(Terms terms, Sink sink, Chunking chunking) {
-  using Total = typename Terms::Total;
-  using Term = decltype(terms.from(0, 0)(0));
-  constexpr int in_flight = sizeof(Term) <= 4 && Lanes > 4 ? 16 : sizeof(Term) <= 16 ? 8 : sizeof(Term) <= 32 ? 4 : 2;
-  const int lane = lane_index() % Lanes;
-  const Index chunk = thread_index() / Lanes;
-
-  Total total{};
-  if (chunk < chunking.total) {
-    const Index member = chunking.per_member == 1 ? chunk : divide(chunk, chunking.per_member).quotient;
-    const Index first = (chunk - member * chunking.per_member) * chunking.size;
-    const int size = static_cast<int>(min(chunking.size, chunking.n - first)) - lane;
-    const auto term = terms.from(member, first + lane);
-    for (int i = 0; i < size; i += in_flight * Lanes) {
-      Term loaded[in_flight] = {};
+/// Calls `visit(slot, distance)` for a lane's terms in `rows` rows that have one for every lane, and in one more if
+/// `has_last`. Each binary digit of `rows` is a piece with slots of its own. That takes a test for each piece, where
+/// one for each term would exhaust the predicate registers and cost as much as the arithmetic.
+template <int Lanes, int Piece>
+__device__ __forceinline__ void for_terms(int start, int rows, bool has_last, auto visit) {
+  if constexpr (Piece == 0) {
+    if (has_last) visit(0, start);
+  } else {
+    if ((rows & Piece) != 0) {
 #pragma unroll
-      for (int j = 0; j < in_flight; ++j) {
-        if (j * Lanes < size - i) loaded[j] = term(i + j * Lanes);
-      }
-#pragma unroll
-      for (int j = 0; j < in_flight; ++j) {
-        if constexpr (requires { term.add(total, loaded[j], 0); }) {
-          if (j * Lanes < size - i) term.add(total, loaded[j], i + j * Lanes);
-        } else {
-          total += loaded[j];
-        }
-      }
+      for (int row = 0; row < Piece; ++row) visit(Piece + row, start + row * Lanes);
     }
-    if constexpr (requires { term.finish(total); }) term.finish(total);
+    for_terms<Lanes, Piece / 2>(start + (rows & Piece) * Lanes, rows, has_last, visit);
   }
-  total = sum_over_lanes(total, Lanes);
-  if (lane == 0 && chunk < chunking.total) sink(chunk, total);
 }
 
-template <class Terms, class Sink>
-void launch_chunks(const Terms& terms, const Sink& sink, const Chunking& chunking, Stream stream) {
-  const auto with = [&](auto kernel, int lanes) {
-    constexpr int threads = 256;
-    launch(kernel, {ceil_div(chunking.total * lanes, threads), threads, stream}, terms, sink, chunking);
+template <int Lanes, class Terms, class Sink, class Shares>
+__global__ void __launch_bounds__(threads) sum_shares(Terms terms, Sink sink, Shares shares) {
+  constexpr int turn = depth<Terms> * Lanes;
+  const int lane = static_cast<int>(threadIdx.x % Lanes);
+  const Index index = Index{blockIdx.x} * (threads / Lanes) + threadIdx.x / Lanes;
+  const Share share = shares[min(index, shares.count - 1)];  // Idle groups repeat the last share.
+  const auto run = terms.from(share.member, share.first);
+
+  typename Terms::Total total{};
+  const auto add_rows = [&](int start, int rows, bool has_last) {
+    typename Terms::Term loaded[depth<Terms>];
+    const auto for_each = [&](auto visit) { for_terms<Lanes, depth<Terms> / 2>(start + lane, rows, has_last, visit); };
+    for_each([&](int slot, int distance) { loaded[slot] = run(distance); });
+    for_each([&](int slot, int distance) { terms.add(total, opaque(loaded[slot]), distance); });
   };
-  if (chunking.n <= 15) return with(sum_chunks<1, Terms, Sink>, 1);
-  if (chunking.n <= 64) return with(sum_chunks<4, Terms, Sink>, 4);
-  if (chunking.n <= 256) return with(sum_chunks<8, Terms, Sink>, 8);
-  with(sum_chunks<warp_size, Terms, Sink>, warp_size);
+  int done = 0;
+  if constexpr (Lanes == warp_size || turns<Terms> != 1) {
+#pragma unroll 1
+    for (; share.size - done >= turn; done += turn) add_rows(done, depth<Terms> - 1, true);
+  }
+  const auto rest = static_cast<unsigned>(share.size - done);
+  add_rows(done, static_cast<int>(rest / Lanes), lane < static_cast<int>(rest % Lanes));
+  total = sum_over_lanes(total, Lanes);
+  if (lane == 0 && index < shares.count) sink(index, placed(total, share.first));
 }
+
+inline constexpr int tiny_length = 4;
+
+/// A thread takes one tiny member from each of its block's `Rows`, since one alone is too little to have in flight.
+template <class Terms, class Sink, int... Rows>
+__global__ void __launch_bounds__(threads) sum_tiny(Terms terms, Sink sink, WholeMembers members) {
+  constexpr int rows = sizeof...(Rows);
+  const Index first = Index{blockIdx.x} * (rows * threads) + threadIdx.x;
+  const decltype(terms.from(0, 0)) runs[] = {terms.from(min(first + Rows * threads, members.count - 1), 0)...};
+  const auto for_each = [&](auto visit) {
+#pragma unroll
+    for (int i = 0; i < tiny_length; ++i) {
+      if (i < members.n) (visit(Rows, i), ...);
+    }
+  };
+  typename Terms::Term loaded[rows][tiny_length];
+  typename Terms::Total totals[rows] = {};
+  for_each([&](int row, int i) { loaded[row][i] = runs[row](i); });
+  for_each([&](int row, int i) { terms.add(totals[row], opaque(loaded[row][i]), i); });
+#pragma unroll
+  for (int row = 0; row < rows; ++row) {
+    if (const Index member = first + row * threads; member < members.count) sink(member, placed(totals[row], 0));
+  }
+}
+
+template <int Lanes, class Terms, class Sink, class Shares>
+void launch_shares(const Terms& terms, const Sink& sink, const Shares& shares, Stream stream) {
+  launch(sum_shares<Lanes, Terms, Sink, Shares>, {ceil_div(shares.count, threads / Lanes), threads, stream}, terms,
+         sink, shares);
+}
+
+/// With the fewest lanes that take a member in less than its turns, so at least half of their slots are in use.
+template <int Lanes = 1, class Terms, class Sink>
+void launch_whole(const Terms& terms, const Sink& sink, const WholeMembers& members, Stream stream) {
+  if constexpr (Lanes == 1 && sizeof(typename Terms::Term) <= 8) {
+    if (members.n <= tiny_length) {
+      return launch(sum_tiny<Terms, Sink, 0, 1, 2, 3>, {ceil_div(members.count, 4 * threads), threads, stream}, terms,
+                    sink, members);
+    }
+  }
+  if constexpr (Lanes < warp_size) {
+    if (members.n >= turns<Terms> * depth<Terms> * Lanes) return launch_whole<2 * Lanes>(terms, sink, members, stream);
+  }
+  launch_shares<Lanes>(terms, sink, members, stream);
+}
+
+}  // namespace reduction
 
 template <class Terms, class Sink>
 void reduce(const Terms& terms, const Sink& sink, Index n, Index count, Stream stream) {
   // Short chunks keep a GPU busy when there are few members, and long ones save a second pass when there are many.
   const Index size = n <= 2048 || n * count >= 1 << 25 ? 4096 : 1024;
-  const Chunking chunking{n, size, ceil_div(n, size), ceil_div(n, size) * count};
-  if (chunking.per_member == 1) return launch_chunks(terms, sink, chunking, stream);
+  if (n <= size) return reduction::launch_whole(terms, sink, {static_cast<int>(n), count}, stream);
 
-  const auto storage = scratch<typename Terms::Total>(stream, chunking.total);
-  const PartialSums<typename Terms::Total> partial{storage.data(), chunking.per_member};
-  launch_chunks(terms, partial, chunking, stream);
-  reduce(partial, sink, chunking.per_member, count, stream);
+  const reduction::Chunks chunks{n, size, ceil_div(n, size), ceil_div(n, size) * count};
+  using Partial = decltype(reduction::placed(typename Terms::Total{}, 0));
+  const auto storage = scratch<Partial>(stream, chunks.count);
+  const PartialSums<Partial> partial{storage.data(), chunks.per_member};
+  reduction::launch_shares<warp_size>(terms, partial, chunks, stream);
+  reduce(partial, sink, chunks.per_member, count, stream);
 }
 
 }  // namespace sheaf::cuda

@@ -56,12 +56,12 @@ SHEAF_PORTABLE void add_square(Squares<R>& squares, T element) {
 }
 
 /// The best element of an Extreme problem so far. Of equals, the first stays.
-template <class R>
+template <class R, class Position = Index>
 struct Candidate {
   using Rank = std::conditional_t<sizeof(R) == 4, std::uint32_t, std::uint64_t>;
 
   Rank rank;  ///< Higher is better, and any element's is above zero.
-  Index position;
+  Position position;
 
   /// Magnitudes are ordered like their bits.
   static SHEAF_PORTABLE Rank rank_of(R magnitude, bool wants_largest) {

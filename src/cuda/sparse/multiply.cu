@@ -149,6 +149,7 @@ __global__ void __launch_bounds__(threads) scatter_entries(SparseMultiply<T> bat
 
 template <class T>
 struct DotTerms {
+  using Term = T;
   using Total = T;
 
   SparseDot<T> problem;
@@ -156,6 +157,7 @@ struct DotTerms {
   __device__ auto from(Index /*member*/, Index first) const {
     return [this, first](int i) { return kernels::term(problem, first + i); };
   }
+  __device__ void add(T& total, T term, int /*distance*/) const { total += term; }
 };
 
 }  // namespace

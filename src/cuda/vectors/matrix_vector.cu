@@ -11,6 +11,7 @@ constexpr int threads = 256;
 template <class T>
 struct Sums {
   using Total = T;
+  static constexpr int turns = sizeof(T) == 8 ? 2 : 4;
 
   MatrixVector<T> problem;
   Layout layout;
@@ -24,34 +25,25 @@ struct Sums {
     update(problem.y(member, i), scaled(problem.alpha.get(), total), problem.beta.get());
   }
 
-  /// The terms down a column. They are multiplied only when all have been loaded.
-  struct Column {
-    struct Factors {
-      T a;
-      T x;
-    };
-
-    const T* a;
-    const T* x;
-    Index inc;
-    int size;
-    bool conjugates;
-
-    __device__ Factors operator()(int i) const {
-      return i < size ? Factors{load(a + i), load(x + i * inc)} : Factors{};
-    }
-    __device__ void add(T& total, Factors factors, int /*i*/) const {
-      total += conjugate_if(conjugates, factors.a) * factors.x;
-    }
+  struct Term {
+    T a;
+    T x;
   };
 
-  __device__ Column from(Index index, Index first) const {
+  /// The terms down a column.
+  __device__ auto from(Index index, Index first) const {
     const auto [member, j] = divide(index, layout.columns);
     const Index top = layout.first_row(j) + first;
     const int size = reads() ? static_cast<int>(smaller(layout.end_row(j) - top, 1 << 30)) : 0;
     const T* a = size > 0 ? problem.a.batch[member] + layout.start(j) + top : nullptr;
     const T* x = size > 0 ? &problem.x(member, top) : nullptr;
-    return Column{a, x, problem.x.inc, size, problem.conjugates()};
+    return [a, x, size, inc = problem.x.inc](int i) {
+      return i < size ? Term{load(a + i), load(x + i * inc)} : Term{};
+    };
+  }
+
+  __device__ void add(T& total, Term factors, int /*distance*/) const {
+    total += conjugate_if(problem.conjugates(), factors.a) * factors.x;
   }
 };
 

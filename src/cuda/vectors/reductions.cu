@@ -11,34 +11,30 @@ namespace {
 template <bool Contiguous, class T>
 __device__ auto reader(const Vectors<const T>& x, Index member, Index first) {
   const Index inc = Contiguous ? 1 : x.inc;
-  return [start = x.batch[member] + first * inc, inc](int i) { return static_cast<Wide<T>>(load(start + i * inc)); };
+  return [start = x.batch[member] + first * inc, inc](int i) { return load(start + i * inc); };
 }
 
 template <class T, bool Contiguous>
 struct Magnitudes {
+  using Term = T;
   using Total = Real<T>;
 
   Asum<T> problem;
 
-  __device__ auto from(Index member, Index first) const {
-    return [x = reader<Contiguous>(problem.x, member, first)](int i) { return magnitude(x(i)); };
-  }
+  __device__ auto from(Index member, Index first) const { return reader<Contiguous>(problem.x, member, first); }
+  __device__ void add(Total& total, T x, int /*distance*/) const { total += magnitude(x); }
   __device__ void operator()(Index member, Total total) const { problem.results[member] = total; }
-};
-
-template <class W>
-struct SumOfSquares : kernels::Squares<Real<W>> {
-  using kernels::Squares<Real<W>>::operator+=;
-  __device__ void operator+=(W element) { add_square(*this, element); }
 };
 
 template <class T, bool Contiguous>
 struct Squares {
-  using Total = SumOfSquares<Wide<T>>;
+  using Term = T;
+  using Total = kernels::Squares<Real<Wide<T>>>;
 
   Nrm2<T> problem;
 
   __device__ auto from(Index member, Index first) const { return reader<Contiguous>(problem.x, member, first); }
+  __device__ void add(Total& total, T x, int /*distance*/) const { add_square(total, x); }
   __device__ void operator()(Index member, const Total& total) const {
     problem.results[member] = static_cast<Real<T>>(total.root());
   }
@@ -48,41 +44,45 @@ template <class T, class Result, bool Contiguous>
 struct Products {
   using Total = Wide<Result>;
 
+  struct Term {
+    T x;
+    T y;
+  };
+
   Dot<T, Result> problem;
 
   __device__ auto from(Index member, Index first) const {
-    return [x = reader<Contiguous>(problem.x, member, first), y = reader<Contiguous>(problem.y, member, first),
-            conjugates = problem.conjugates](int i) {
-      return conjugate_if(conjugates, static_cast<Total>(x(i))) * static_cast<Total>(y(i));
+    return [x = reader<Contiguous>(problem.x, member, first), y = reader<Contiguous>(problem.y, member, first)](int i) {
+      return Term{x(i), y(i)};
     };
+  }
+  __device__ void add(Total& total, Term factors, int /*distance*/) const {
+    total += conjugate_if(problem.conjugates, static_cast<Total>(factors.x)) * static_cast<Total>(factors.y);
   }
   __device__ void operator()(Index member, Total total) const { problem.results[member] = static_cast<Result>(total); }
 };
 
 template <class T, bool Contiguous>
 struct Candidates {
-  using Total = kernels::Candidate<Real<T>>;
+  using Term = T;
+
+  /// Within a share, a position is a distance, which takes half the instructions to keep.
+  struct Total : kernels::Candidate<Real<T>, int> {
+    using Placed = kernels::Candidate<Real<T>>;
+    __device__ Placed after(Index first) const { return {this->rank, first + this->position}; }
+  };
 
   Extreme<T> problem;
 
-  /// The terms of one lane come in order, so the first of equals stays without a look at the positions.
-  struct Run {
-    decltype(reader<Contiguous>(problem.x, 0, 0)) x;
-    Index first;
-    bool wants_largest;
-
-    __device__ Real<T> operator()(int i) const { return magnitude(x(i)); }
-    __device__ void add(Total& best, Real<T> size, int i) const {
-      if (const auto rank = Total::rank_of(size, wants_largest); rank > best.rank) best = {rank, i};
-    }
-    /// Until then a position is a distance, which takes half the instructions to keep.
-    __device__ void finish(Total& best) const { best.position = first + static_cast<int>(best.position); }
-  };
-
-  __device__ Run from(Index member, Index first) const {
-    return {reader<Contiguous>(problem.x, member, first), first, problem.wants_largest};
+  __device__ auto from(Index member, Index first) const { return reader<Contiguous>(problem.x, member, first); }
+  /// The first of equals stays without a look at the positions.
+  __device__ void add(Total& best, T x, int distance) const {
+    const auto rank = Total::rank_of(magnitude(x), problem.wants_largest);
+    if (rank > best.rank) best = {{rank, distance}};
   }
-  __device__ void operator()(Index member, const Total& best) const { problem.store(member, best.position + 1); }
+  __device__ void operator()(Index member, const typename Total::Placed& best) const {
+    problem.store(member, best.position + 1);
+  }
 };
 
 template <class Fast, class General, class Problem>
