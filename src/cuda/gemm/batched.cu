@@ -19,8 +19,8 @@ bool try_reduction(const Gemm<T>& p, Stream s) {
   if constexpr (is_complex<T>) {
     return p.k >= 32 && (try_thin<2>(p, s) || try_thin<thin_side>(p, s));
   } else {
-    return p.k >= (std::is_same_v<T, float> ? 52 : 65) &&
-           (try_thin<1>(p, s) || try_thin<2>(p, s) || try_thin<3>(p, s) || try_thin<thin_side>(p, s));
+    const Index least_k = std::is_same_v<T, float> ? 52 : std::max(p.m, p.n) <= 2 ? 32 : 65;
+    return p.k >= least_k && (try_thin<1>(p, s) || try_thin<2>(p, s) || try_thin<3>(p, s) || try_thin<thin_side>(p, s));
   }
 }
 
