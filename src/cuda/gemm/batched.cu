@@ -29,7 +29,7 @@ bool try_reduction(const Gemm<T>& p, Stream s) {
 template <class T>
 bool try_end_to_end(const Gemm<T>& p, Stream s) {
   const Patches<T> patches = lightest_patches<1, 2, 3>(p);
-  return patches.try_within(std::is_same_v<T, float> ? 6 : 4, s) ||
+  return patches.try_within(std::is_same_v<T, float> ? 7 : 4, s) ||
          (p.m * p.n <= 4 && p.k > 96 && try_reduction(p, s)) || try_whole(p, s) ||
          patches.try_within(p.k == 16 ? 8 : 12, s) || try_reduction(p, s);
 }

@@ -85,10 +85,12 @@ bool repays_whole(const WholePlan<T>& plan, Index bytes, int down) {
 
 /// Sizes that fill the tile kernel's tiles, or nearly. Just below 64, whole columns also put a fragment's lanes on few
 /// banks.
-inline bool suits_tiles(Index m, Index n, Index k) {
+template <class T>
+bool suits_tiles(Index m, Index n, Index k) {
   if (n <= 48) return false;
   if (m % 64 == 0 && k % 32 == 0) return true;
   if (m > 64 || k > 64) return false;
+  if (std::is_same_v<T, float> && ((m == 64 && k > 48) || (m > 60 && n > 60 && k > 56))) return true;
   const bool is_wide = n > 56;
   return (m == 64 && k > 56) || (m >= 62 && k > (is_wide ? 60 : 62)) || (m > 56 && is_wide && k == 64);
 }
@@ -106,7 +108,7 @@ auto cheapest_whole(Index rows) {
 template <class T>
 bool try_whole(const Gemm<T>& problem, Stream stream) {
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
-  if (!moves_whole(problem) || suits_tiles(m, n, k)) return false;
+  if (!moves_whole(problem) || suits_tiles<T>(m, n, k)) return false;
   const auto [down, kernel] = cheapest_whole<T, 1, 2, 3, 4, 5, 7>(m);
   // Gaps take the copy from the engine. They pay if much is read twice, or if A's columns are deep, which is the worst
   // case for banks.
