@@ -199,7 +199,10 @@ class Survey {
   /// Of `n` terms that repeat as x does.
   static double sum(int n, auto term) {
     double total = 0;
-    for (int i = 0; i < std::min(n, period); ++i) total += term(i) * (1 + (n - 1 - i) / period);
+    for (int i = 0; i < std::min(n, period); ++i) {
+      const int occurrences = 1 + (n - 1 - i) / period;
+      total += term(i) * occurrences;
+    }
     return total;
   }
 
