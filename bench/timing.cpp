@@ -1,5 +1,6 @@
 #include "timing.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <ctime>
 #include <thread>
@@ -7,6 +8,14 @@
 #include "device.hpp"
 
 namespace sheaf::bench {
+namespace {
+
+double median(std::vector<double> times) {
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+}  // namespace
 
 void await_idle_threads() {
   for (int slice = 0; slice < 200; ++slice) {
@@ -22,6 +31,10 @@ double seconds_for(const Contestant& contestant) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+double brief_median_seconds(const Contestant& contestant) {
+  return median({seconds_for(contestant), seconds_for(contestant), seconds_for(contestant)});
+}
+
 std::vector<double> median_seconds(const Contestants& contestants) {
   constexpr int rounds = 7;
   constexpr double turn_seconds = 0.01;
@@ -34,11 +47,8 @@ std::vector<double> median_seconds(const Contestants& contestants) {
       for (double spent = 0; spent < turn_seconds;) spent += samples[i].emplace_back(seconds_for(contestants[i]));
     }
   }
-  std::vector<double> medians;
-  for (std::vector<double>& times : samples) {
-    std::ranges::sort(times);
-    medians.push_back(times[times.size() / 2]);
-  }
+  std::vector<double> medians(samples.size());
+  std::ranges::transform(samples, medians.begin(), median);
   return medians;
 }
 

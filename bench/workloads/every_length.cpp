@@ -1,7 +1,6 @@
 // Batched level 1 at every short length and many long ones, to find the slowest.
 #include <rocblas/rocblas.h>
 
-#include <array>
 #include <cmath>
 #include <cstdio>
 
@@ -183,10 +182,9 @@ class Survey {
     if (!(std::abs(read(last_result) - expected) <= bound)) {
       throw std::runtime_error("Sheaf gives a wrong result for " + b.name());
     }
-    std::array times{seconds_for(sheaf), seconds_for(sheaf), seconds_for(sheaf)};
-    std::ranges::sort(times);
-    contest_.record({b.name(), 1.0 * b.n * b.count, b.bytes, {}, {}, {}, {}}, sheaf.name, times[1]);
-    rates_[b.routine].emplace_back(b.bytes / times[1] * 1e-9, b.n);
+    const double seconds = brief_median_seconds(sheaf);
+    contest_.record({b.name(), 1.0 * b.n * b.count, b.bytes, {}, {}, {}, {}}, sheaf.name, seconds);
+    rates_[b.routine].emplace_back(b.bytes / seconds * 1e-9, b.n);
   }
 
   static auto* poisoned(auto* result) {

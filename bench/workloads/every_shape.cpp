@@ -1,5 +1,4 @@
 // Every strided GEMM batch with sizes up to 64, to find the slowest.
-#include <array>
 #include <cstdio>
 #include <span>
 #include <thread>
@@ -46,9 +45,7 @@ class Survey {
     std::this_thread::sleep_for(std::chrono::seconds(1));
     for (Trial& trial : slowest) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      std::array times{seconds(trial), seconds(trial), seconds(trial)};
-      std::ranges::sort(times);
-      trial.seconds = times[1];
+      trial.seconds = brief_median_seconds(sheaf(trial));
     }
     report("Sheaf after a rest", "the slowest fiftieth again, each after a rest", slowest);
   }
@@ -63,15 +60,15 @@ class Survey {
     double rate() const { return bytes / seconds * 1e-9; }
   };
 
-  double seconds(const Trial& trial) const {
-    return seconds_for({"Sheaf", [&] { multiply(handle_.get(), trial.problem); }});
+  Contestant sheaf(const Trial& trial) const {
+    return {"Sheaf", [this, &trial] { multiply(handle_.get(), trial.problem); }};
   }
 
   /// Checks the last member of each batch.
   void time_and_check(std::span<Trial> trials) const {
     std::vector<std::pair<Product, std::vector<T>>> results;
     for (Trial& trial : trials) {
-      trial.seconds = seconds(trial);
+      trial.seconds = seconds_for(sheaf(trial));
       Product last = trial.problem.member(trial.problem.count - 1);
       std::vector<T> c(Index{last.m} * last.n);
       ok(hipMemcpy(c.data(), c_.get() + std::exchange(last.c, 0), c.size() * sizeof(T), hipMemcpyDeviceToHost));
