@@ -78,7 +78,7 @@ TEST(Level1Tour, EveryWidthOfLaneGroup) {
   int checked = 0;
   for (const Call& call : each_precision(catalogue::Form::strided)) {
     if (!is_level_1(call)) continue;
-    for (const int n : {3, 7, 15, 31, 63, 127, 255, 700, 2100}) {
+    for (const int n : {3, 7, 9, 15, 31, 50, 63, 127, 200, 255, 700, 2100}) {
       EXPECT_TRUE(gives_reference_result(sized(call, n, n, n, 3), true, ++checked));
     }
   }
