@@ -2,13 +2,14 @@
 #pragma once
 
 #include "core/problems/dense.hpp"
+#include "core/problems/fft.hpp"
 #include "core/problems/sparse.hpp"
 #include "core/problems/vendor_calls.hpp"
 
 namespace sheaf {
 
 /// Every problem that a back end solves. A back end that lacks one does not link.
-struct KernelTable : Joined<DenseKernels, SparseKernels> {};
+struct KernelTable : Joined<DenseKernels, FftKernels, SparseKernels> {};
 
 KernelTable kernel_table(auto generic) {
   KernelTable table{};

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cpu/device/device.hpp"
+#include "cpu/fft/kernels.hpp"
 #include "cpu/kernels.hpp"
 #include "cpu/sparse/kernels.hpp"
 
@@ -58,6 +59,11 @@ void queue(const Problem& problem, Stream stream) {
     std::apply([&](auto&... batches) { (deferred.stage(batches, copy->count), ...); }, copy->batches());
   }
   deferred.submit(run_now<Problem>);
+}
+
+template <class T>
+void queue(const PrepareFft<T>& problem, Stream /*stream*/) {
+  prepare(problem);
 }
 
 }  // namespace

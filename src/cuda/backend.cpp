@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "cuda/device/driver.hpp"
+#include "cuda/fft/kernels.hpp"
 #include "cuda/kernels.hpp"
 #include "cuda/sparse/kernels.hpp"
 #include "cuda/vendor/cublas.hpp"

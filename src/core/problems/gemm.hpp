@@ -2,12 +2,12 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "core/scalar.hpp"
+#include "core/schedule_cache.hpp"
 #include "core/views.hpp"
 
 namespace sheaf {
@@ -83,31 +83,13 @@ struct GemmGroup {
 
 /// The groups of a ragged batch, none of them empty, with the schedule that the back end made for them. It holds no
 /// address of an operand, so it serves every call with this shape.
-class GroupedPlan {
+class GroupedPlan : public ScheduleCache {
  public:
   GroupedPlan(Op a, Op b, std::vector<GemmGroup> list) : op_a(a), op_b(b), groups(std::move(list)) {}
-
-  /// The result of `build`, which runs again only if `key` differs from the last call's. The key stands for whatever
-  /// else the schedule depends on, such as the device or the number of threads.
-  template <class Build>
-  auto schedule(Index key, Build build) const {
-    using Schedule = decltype(build());
-    const std::scoped_lock lock(mutex_);
-    if (schedule_ == nullptr || key != key_) {
-      schedule_ = std::make_shared<const Schedule>(build());
-      key_ = key;
-    }
-    return std::static_pointer_cast<const Schedule>(schedule_);
-  }
 
   const Op op_a;
   const Op op_b;
   const std::vector<GemmGroup> groups;
-
- private:
-  mutable std::mutex mutex_;
-  mutable Index key_ = 0;
-  mutable std::shared_ptr<const void> schedule_;
 };
 
 /// Gemm for each group of a plan that has at least one. A plan serves one element type.
