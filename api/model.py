@@ -2,11 +2,12 @@
 
 import enum
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # hipfort renames the dummies whose C names mean something in Fortran.
 FORTRAN_KEYWORDS = {
-    name: "my" + name.title() for name in ("data", "format", "info", "kind", "result", "size", "stop", "type", "value")
+    name: "my" + name.title()
+    for name in ("data", "format", "info", "kind", "precision", "result", "size", "stop", "type", "value")
 }
 
 COMPLEX_TYPES = {
@@ -138,6 +139,12 @@ def plain(declaration: str, call: str, *, family: str, module: str | None = "") 
     if not call.endswith(")"):
         call += "(" + ", ".join(param.name for param in params) + ")"
     return Function(name, family, params, (f"return {call};",), result or None, module)
+
+
+def with_role(function: Function, role: Role, *names: str) -> Function:
+    """The function, with another way for Fortran to pass these parameters."""
+    params = (replace(param, role=role) if param.name in names else param for param in function.params)
+    return replace(function, params=tuple(params))
 
 
 def _param(text: str) -> Param:

@@ -12,9 +12,6 @@ execute_process(COMMAND ${Python3_EXECUTABLE} -B -m api ${SHEAF_GENERATED}
 # The public headers include each other by relative paths, so the two kinds must share a folder.
 foreach(root ${PROJECT_SOURCE_DIR} ${SHEAF_GENERATED})
   file(GLOB_RECURSE headers RELATIVE ${root} ${root}/include/*.h)
-  if(NOT SHEAF_FFT)
-    list(FILTER headers EXCLUDE REGEX hipfft)
-  endif()
   foreach(header IN LISTS headers)
     configure_file(${root}/${header} ${PROJECT_BINARY_DIR}/${header} COPYONLY)
   endforeach()

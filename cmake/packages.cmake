@@ -52,13 +52,10 @@ sheaf_package(hipsparse 3.1.1 PROVIDES roc::hipsparse hip::hipsparse)
 sheaf_package(rocsparse 3.2.0 PROVIDES roc::rocsparse)
 sheaf_package(rocsolver 3.26.0 PROVIDES roc::rocsolver)
 sheaf_package(hipsolver 2.2.0 PROVIDES roc::hipsolver)
-if(SHEAF_FFT)
-  sheaf_package(hipfft 1.0.15 PROVIDES hip::hipfft LIBS -lhipfft)
-  sheaf_package(rocfft 1.0.29 PROVIDES roc::rocfft) # For builds that find it beside hipFFT, and call nothing in it.
-  set(hipfort_fft hipfort::hipfft)
-endif()
+sheaf_package(hipfft 1.0.15 PROVIDES hip::hipfft)
+sheaf_package(rocfft 1.0.29 PROVIDES roc::rocfft)
 sheaf_package(hipfort 0.4.0 PROVIDES hipfort::hip hipfort::rocblas hipfort::hipblas hipfort::hipsparse
-              hipfort::rocsparse hipfort::rocsolver hipfort::hipsolver ${hipfort_fft}
+              hipfort::rocsparse hipfort::rocsolver hipfort::hipsolver hipfort::hipfft hipfort::rocfft
               CFLAGS "-I\${prefix}/include/hipfort/amdgcn" LIBS -lhipfort-amdgcn)
 
 install(FILES cmake/rocm-targets.cmake DESTINATION lib/cmake/sheaf)

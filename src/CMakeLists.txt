@@ -2,8 +2,8 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
 
-# The library, its plug-in and hipFFT share some types, so each knows a digest of the headers that define them.
-file(GLOB_RECURSE core_headers CONFIGURE_DEPENDS core/*.hpp cpu/device/device.hpp)
+# The library and its plug-in share some types, so each knows a digest of the headers that define them.
+file(GLOB_RECURSE core_headers CONFIGURE_DEPENDS core/*.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${core_headers})
 foreach(header IN LISTS core_headers)
   file(SHA1 ${header} part)
@@ -48,14 +48,26 @@ target_link_options(sheaf PRIVATE LINKER:--version-script=${SHEAF_GENERATED}/src
                                   LINKER:-z,nodelete)
 set_property(TARGET sheaf PROPERTY LINK_DEPENDS ${SHEAF_GENERATED}/src/exports.map)
 set_property(SOURCE runtime/backend.cpp PROPERTY COMPILE_DEFINITIONS SHEAF_INTERFACE_DIGEST="${interface_digest}")
-set_property(SOURCE ${SHEAF_GENERATED}/src/hicblas.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)
+foreach(name hicblas hicfft hipfft)
+  set_property(SOURCE ${SHEAF_GENERATED}/src/${name}.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)
+endforeach()
 
-foreach(name amdhip64 rocblas hipblas hipsparse rocsparse rocsolver hipsolver)
+foreach(name amdhip64 rocblas hipblas hipsparse rocsparse rocsolver hipsolver hipfft rocfft)
   file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   file(CREATE_LINK libsheaf.so ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so SYMBOLIC)
   install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so DESTINATION lib)
 endforeach()
 install(TARGETS sheaf EXPORT Sheaf DESTINATION lib)
+
+# These add the folders in which <hipfft.h> and <rocfft.h> are found.
+foreach(name hipfft rocfft)
+  add_library(${name} INTERFACE)
+  add_library(Sheaf::${name} ALIAS ${name})
+  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/${name}>
+                                               $<INSTALL_INTERFACE:include/${name}>)
+  target_link_libraries(${name} INTERFACE sheaf)
+  install(TARGETS ${name} EXPORT Sheaf)
+endforeach()
 
 if(SHEAF_CUDA)
   add_subdirectory(cuda)

@@ -5,13 +5,10 @@ from api.dialects.hipblas import HIPBLAS
 from api.dialects.hipfft import HIPFFT
 from api.dialects.hipsolver import HIPSOLVER
 from api.dialects.hipsparse import HIPSPARSE
-from api.dialects.own import HICBLAS, SHEAF
+from api.dialects.own import HICBLAS, HICFFT, SHEAF
 from api.dialects.rocblas import ROCBLAS
+from api.dialects.rocfft import ROCFFT
 from api.dialects.rocsolver import ROCSOLVER
 from api.dialects.rocsparse import ROCSPARSE
 
-LIBRARIES = (HIP, ROCBLAS, HIPBLAS, HIPSPARSE, ROCSPARSE, ROCSOLVER, HIPSOLVER, HIPFFT, HICBLAS, SHEAF)
-
-# hipFFT has a shared object of its own, which reaches the back end through one more symbol of libsheaf.so.
-IN_LIBSHEAF = tuple(library for library in LIBRARIES if library is not HIPFFT)
-PRIVATE_ENTRY_POINT = "sheaf_private_backend"
+LIBRARIES = (HIP, ROCBLAS, HIPBLAS, HIPSPARSE, ROCSPARSE, ROCSOLVER, HIPSOLVER, HIPFFT, ROCFFT, HICBLAS, HICFFT, SHEAF)

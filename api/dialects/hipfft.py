@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from api.model import Enum, Function, Library, Role, plain
+from api.model import Enum, Function, Library, Role, plain, with_role
 
 planning = partial(plain, family="planning")
 setting = partial(plain, family="settings")
@@ -28,12 +28,6 @@ SHAPES = {
 }
 
 
-def with_arrays(function: Function, *names: str) -> Function:
-    """Fortran may pass these parameters as arrays of its own."""
-    params = (replace(param, role=Role.ARRAY) if param.name in names else param for param in function.params)
-    return replace(function, params=tuple(params))
-
-
 def plans() -> Iterator[Function]:
     for suffix, (params, shape) in SHAPES.items():
         measure = f"abi::measure_plan({shape}, workSize)"
@@ -48,7 +42,7 @@ def plans() -> Iterator[Function]:
             )
             verbs.insert(0, replace(plan, body=("abi::create_plan(plan);", *plan.body)))
             verbs.append(planning(f"hipfftEstimate{suffix}({sized})", measure))
-        yield from (with_arrays(function, "n", "inembed", "onembed") for function in verbs)
+        yield from (with_role(function, Role.ARRAY, "n", "inembed", "onembed") for function in verbs)
 
 
 def executions() -> Iterator[Function]:
@@ -61,7 +55,7 @@ def executions() -> Iterator[Function]:
         else:
             direction = "HIPFFT_FORWARD" if source in "RD" else "HIPFFT_BACKWARD"
         call = f"abi::execute(plan, HIPFFT_{kind}, idata, odata, {direction})"
-        yield with_arrays(plain(f"hipfftExec{kind}({params})", call, family="execution"), "idata", "odata")
+        yield with_role(plain(f"hipfftExec{kind}({params})", call, family="execution"), Role.ARRAY, "idata", "odata")
 
 
 HIPFFT = Library(
@@ -70,7 +64,17 @@ HIPFFT = Library(
     header="hipfft/hipfft.h",
     includes=("hip/hip_runtime_api.h", "hipfft/hipfft_scalars.h"),
     status="hipfftResult",
-    helpers="fft/abi.hpp",
+    statuses=(
+        ("INVALID_PLAN", "null_handle"),
+        ("INVALID_VALUE", "null_pointer bad_pointer bad_value"),
+        ("INVALID_SIZE", "bad_size"),
+        ("INVALID_TYPE", "bad_enumerator"),
+        ("NOT_IMPLEMENTED", "not_supported"),
+        ("ALLOC_FAILED", "out_of_memory"),
+        ("SETUP_FAILED", "not_initialized no_device"),
+        ("INTERNAL_ERROR", "internal"),
+        ("EXEC_FAILED", ""),
+    ),
     refusal="HIPFFT_INVALID_VALUE",
     module="hipfort_hipfft",
     module_uses=(("hipfort_hipfft", ("hipfort_hipfft_enums", "hipfort_hipfft_params")),),
@@ -102,7 +106,7 @@ HIPFFT = Library(
         ("hipfftVersionPatch", 15),
         ("hipfftVersionTweak", 0),
     ),
-    left_out="It is in `libhipfft.so`, which is built if FFTW is found. `hipfftXt.h` is missing.",
+    left_out="`hipfftXt.h` is missing.",
     functions=(
         planning("hipfftCreate(hipfftHandle& plan)", "abi::create_plan"),
         planning("hipfftDestroy(hipfftHandle plan)", "abi::destroy_plan"),

@@ -1,4 +1,4 @@
-"""The interfaces that are not ROCm's: ecTrans's HICBLAS layer, and Sheaf's own. Their Fortran is hand-written."""
+"""The interfaces that are not ROCm's: ecTrans's HICBLAS and HICFFT, and Sheaf's own. Their Fortran is hand-written."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from api.model import Function, Library, plain
 
 hicblas = partial(plain, family="GEMM wrappers")
+hicfft = partial(plain, family="ragged transforms")
 own = partial(plain, family="diagnostics")
 
 
@@ -29,6 +30,18 @@ def wrappers(prefix: str, real: str) -> Iterator[Function]:
     )
 
 
+def transforms(real: str, complex_type: str) -> Iterator[Function]:
+    points = (f"{real}* real", "real")
+    modes = (f"{complex_type}* modes", f"reinterpret_cast<{real}*>(modes)")
+    for name, is_inverse, source, target in (("dir", "false", points, modes), ("inv", "true", modes, points)):
+        yield hicfft(
+            f"""execute_{name}_fft_{real}({source[0]}, {target[0]}, int resol_id, int fields, const int* lengths,
+            const int64_t* offsets, int count, void* alloc)""",
+            f"abi::hicfft<{real}>(resol_id, {{lengths, offsets, count}},"
+            f" {{nullptr, {is_inverse}, fields, {source[1]}, {target[1]}}})",
+        )
+
+
 HICBLAS = Library(
     name="hicblas",
     title="HICBLAS",
@@ -36,6 +49,19 @@ HICBLAS = Library(
     includes=(),
     status="void",
     functions=(*wrappers("s", "float"), *wrappers("d", "double"), hicblas("clean_gemm(int resol_id)", "abi::clean")),
+)
+
+HICFFT = Library(
+    name="hicfft",
+    title="HICFFT",
+    header="sheaf/hicfft.h",
+    includes=("hip/hip_complex.h",),
+    status="void",
+    functions=(
+        *transforms("float", "hipComplex"),
+        *transforms("double", "hipDoubleComplex"),
+        hicfft("clean_fft(int resol_id)", "abi::forget_fft_plans"),
+    ),
 )
 
 SHEAF = Library(

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from api.dialects import IN_LIBSHEAF, PRIVATE_ENTRY_POINT
-from api.dialects.hipfft import HIPFFT
+from api.dialects import LIBRARIES
 from api.dialects.spelling import Spelled, Spelling
 from api.emit import NOTICE, Files
 from api.emit.catalogue import description
@@ -16,17 +15,14 @@ from api.model import Enum, Function, Library
 
 
 def files() -> Files:
-    for library in IN_LIBSHEAF:
+    for library in LIBRARIES:
         yield f"src/{library.name}.cpp", "\n".join(_source(library))
     yield "src/status_names.cpp", "\n".join(_status_names())
-    yield "src/exports.map", _exports(IN_LIBSHEAF, PRIVATE_ENTRY_POINT)
-    yield "src/hipfft/hipfft.cpp", "\n".join(_source(HIPFFT))
-    yield "src/hipfft/exports.map", _exports((HIPFFT,))
+    yield "src/exports.map", _exports()
 
 
-def _exports(libraries: tuple[Library, ...], *others: str) -> str:
-    names = (function.name for library in libraries for function in library.functions)
-    listed = "".join(f"    {name};\n" for name in (*names, *others))
+def _exports() -> str:
+    listed = "".join(f"    {function.name};\n" for library in LIBRARIES for function in library.functions)
     return f"/* {NOTICE} */\n{{\n  global:\n{listed}  local: *;\n}};\n"
 
 
@@ -79,9 +75,9 @@ def _definition(library: Library, function: Function) -> str:
 
 
 def _status_names() -> Iterator[str]:
-    headers = (f"<{library.header}>" for library in IN_LIBSHEAF if library.enums)
+    headers = (f"<{library.header}>" for library in LIBRARIES if library.enums)
     yield source([*headers, '"abi/status.hpp"'], ["namespace sheaf::abi {"])
-    for library in IN_LIBSHEAF:
+    for library in LIBRARIES:
         for enum in (enum for enum in library.enums if enum.name == library.status):
             yield f"template <>\nStatusText text_of({enum.name} status) {{\n  switch (status) {{"
             # Of several names for one value, the first counts.

@@ -27,11 +27,12 @@ using FftAxes = std::vector<FftAxis>;
 
 struct FftLayout {
   FftDomain domain;
-  /// A placement that the plan does not serve has no axes.
+  /// A placement that the plan does not serve has no axes. If it serves both, they are the same or both packed.
   FftAxes out_of_place;
   FftAxes in_place;
   bool in_is_planar = false;
   bool out_is_planar = false;
+  bool inputs_overlap = false;  ///< Out of place, some of them share an address, so none may be overwritten.
 };
 
 class FftPlan : public ScheduleCache {

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
 #include <optional>
 
@@ -88,12 +87,6 @@ const Backend& backend() {
   const Choice& made = choice();
   if (made.failure) throw Error(*made.failure);
   return *made.backend;
-}
-
-const Backend* sheaf_private_backend(const char* interface) {
-  require(std::strcmp(interface, SHEAF_INTERFACE_DIGEST) == 0, Fault::not_initialized,
-          "libsheaf.so comes from another build of Sheaf");
-  return &backend();
 }
 
 const std::string& why_no_gpu() { return choice().why_no_gpu; }

@@ -10,13 +10,6 @@
 
 namespace sheaf::cpu {
 
-/// hipFFT, which is a library of its own, reaches the host's threads through the back end's streams.
-class HostStreams : public Streams {
- public:
-  /// Queues a kernel whose blocks, from 0 to `blocks` - 1, may run in any order and on any thread.
-  virtual void launch_blocks(Stream stream, Index blocks, std::function<void(Index)> kernel) = 0;
-};
-
 Devices& devices();
 Memory& memory();
 Streams& streams();

@@ -18,7 +18,6 @@
 #include "cpu/device/device.hpp"
 #include "cpu/device/registry.hpp"
 #include "cpu/device/stream_queues.hpp"
-#include "cpu/threads/parallel.hpp"
 
 namespace sheaf::cpu {
 namespace {
@@ -59,7 +58,7 @@ Step joined(const std::vector<Step>& steps) {
   return {run, calls_host ? Step::Kind::host_function : Step::Kind::kernel};
 }
 
-class StreamTable final : public HostStreams {
+class StreamTable final : public Streams {
  public:
   Stream create(bool blocking, int /*priority*/) override {
     const std::scoped_lock lock(mutex_);
@@ -97,12 +96,6 @@ class StreamTable final : public HostStreams {
       function(argument);
     };
     submit_step(stream, {task, Step::Kind::host_function});
-  }
-
-  void launch_blocks(Stream stream, Index blocks, std::function<void(Index)> kernel) override {
-    submit(stream, [blocks, run = std::move(kernel)] {
-      parallel_jobs(static_cast<int>(std::min<Index>(threads(), blocks)), blocks, std::cref(run));
-    });
   }
 
   Event create_event(bool timed, bool /*sleeping_wait*/) override {
