@@ -1,14 +1,10 @@
 // Who owns a plan's work area and tables. The length is a prime, for which a GPU needs both.
-#include <hipfft/hipfft.h>
-
 #include <optional>
 
-#include "support/device.hpp"
+#include "fft/calls.hpp"
 
 namespace sheaf::test {
 namespace {
-
-using Plan = Owned<hipfftHandle, hipfftCreate, hipfftDestroy>;
 
 constexpr int n = 65'537;
 
@@ -16,9 +12,7 @@ constexpr int n = 65'537;
 struct Signal {
   explicit Signal(double constant) : value(constant), in(std::vector<double>(n, value)) {}
 
-  hipfftResult transform(hipfftHandle plan) const {
-    return hipfftExecD2Z(plan, in.get(), reinterpret_cast<hipfftDoubleComplex*>(out.get()));
-  }
+  hipfftResult transform(hipfftHandle plan) const { return hipfftExecD2Z(plan, in.get(), as_complex(out.get())); }
 
   bool is_transformed() const {
     std::vector<double> modes = out.host();

@@ -1,12 +1,12 @@
 // hipFFT against the definition of the transform, evaluated in extended precision.
-#include <hipfft/hipfft.h>
+#include <omp.h>
 
 #include <array>
-#include <complex>
 #include <cstring>
-#include <numbers>
 #include <thread>
 
+#include "fft/calls.hpp"
+#include "fft/definition.hpp"
 #include "support/allocation_failure.hpp"
 #include "support/checked.hpp"
 #include "support/large_offsets.hpp"
@@ -14,44 +14,6 @@
 
 namespace sheaf::test {
 namespace {
-
-using Plan = Owned<hipfftHandle, hipfftCreate, hipfftDestroy>;
-using Exact = std::complex<long double>;
-
-enum class Domain { complex, from_real, to_real };
-
-template <class T>
-hipfftResult execute(hipfftHandle plan, Domain domain, T* in, T* out, int sign) {
-  using Complex = std::conditional_t<std::is_same_v<T, float>, hipfftComplex, hipfftDoubleComplex>;
-  auto* from = reinterpret_cast<Complex*>(in);
-  auto* to = reinterpret_cast<Complex*>(out);
-  if (domain == Domain::from_real) return pick<T>(hipfftExecR2C, hipfftExecD2Z)(plan, in, to);
-  if (domain == Domain::to_real) return pick<T>(hipfftExecC2R, hipfftExecZ2D)(plan, from, out);
-  return pick<T>(hipfftExecC2C, hipfftExecZ2Z)(plan, from, to, sign);
-}
-
-template <class T>
-hipfftType type_of(Domain domain) {
-  if (domain == Domain::from_real) return pick<T>(HIPFFT_R2C, HIPFFT_D2Z);
-  return domain == Domain::to_real ? pick<T>(HIPFFT_C2R, HIPFFT_Z2D) : pick<T>(HIPFFT_C2C, HIPFFT_Z2Z);
-}
-
-/// Transforms one packed member, a dimension at a time.
-std::vector<Exact> reference(std::vector<Exact> values, const std::vector<int>& sizes, int sign) {
-  Index step = std::ssize(values);
-  for (const int n : sizes) {
-    step /= n;
-    std::vector<Exact> roots(n);
-    for (int j = 0; j < n; ++j) roots[j] = std::polar(1.0L, sign * 2 * std::numbers::pi_v<long double> * j / n);
-    std::vector<Exact> next(values.size());
-    for (Index at = 0; at < std::ssize(values); ++at) {
-      const Index k = at / step % n;
-      for (Index j = 0; j < n; ++j) next[at] += values[at + (j - k) * step] * roots[j * k % n];
-    }
-    values = next;
-  }
-  return values;
-}
 
 /// The input or the output of a case.
 struct Side {
@@ -161,8 +123,6 @@ void execute_fenced(hipfftHandle plan, const Case& c, const std::vector<T>& inpu
   ok(execute(plan, c.domain, static_cast<T*>(in.data()), static_cast<T*>((c.in_place ? in : out).data()), c.sign));
 }
 
-/// An FFT's error is bounded by a few u log n times the norm of the result. Every element here is held to that
-/// multiple of the result's largest.
 template <class T>
 void check(hipfftHandle plan, const Case& c, Random& random, int offset = 0) {
   const Index size = std::max(c.in.reals(c.batch), c.out.reals(c.batch)) + 2;
@@ -177,9 +137,7 @@ void check(hipfftHandle plan, const Case& c, Random& random, int offset = 0) {
 
   for (int member = 0; member < c.batch; ++member) {
     const std::vector<Exact>& exact = expected[member];
-    long double largest = 0;
-    for (const Exact& value : exact) largest = std::max(largest, std::abs(value));
-    const long double bound = 2 * std::numeric_limits<T>::epsilon() * std::log2(2 * exact.size()) * largest;
+    const long double bound = tolerance<T>(exact);
     c.out.for_each(c.sizes, member, [&](Index at, Index packed) {
       const Exact found(output[at], c.out.width == 2 ? output[at + 1] : 0);
       if (!(std::abs(found / static_cast<long double>(c.scale) - exact[packed]) <= bound)) {
@@ -190,6 +148,8 @@ void check(hipfftHandle plan, const Case& c, Random& random, int offset = 0) {
   }
   if (!c.in_place) {
     EXPECT_EQ(std::ranges::count(output, 42), size) << "something was written between the elements";
+    const bool is_kept = std::memcmp(in.host(offset, size).data(), input.data(), size * sizeof(T)) == 0;
+    EXPECT_TRUE(is_kept || c.domain == Domain::to_real) << "the input was changed";
   }
 }
 
@@ -209,7 +169,7 @@ TYPED_TEST(Transforms, OfEveryRankLayoutAndPlacement) {
     SCOPED_TRACE(testing::Message() << "trial " << trial << ", sizes " << testing::PrintToString(sizes));
     const Plan plan;
     make<TypeParam>(plan, c);
-    EXPECT_NO_THROW(check<TypeParam>(plan, c, random));
+    EXPECT_NO_THROW(check<TypeParam>(plan, c, random, trial % 5 == 0 ? 1 : 0));
   }
 }
 
@@ -259,11 +219,62 @@ TYPED_TEST(Transforms, OnePlanServesBothPlacementsAnyAlignmentAndManyBlocks) {
   for (const Domain domain : {Domain::complex, Domain::from_real, Domain::to_real}) {
     const Plan plan;
     make<TypeParam>(plan, {domain, {32}, 601, false, false});
-    for (const int offset : {0, 2, on_cpu() ? 1 : 6}) {
+    for (const int offset : {0, 2, 1}) {
       for (const bool in_place : {false, true})
         check<TypeParam>(plan, {domain, {32}, 601, in_place, false}, random, offset);
     }
   }
+}
+
+TYPED_TEST(Transforms, HaveTheSameBitsOnEveryRunAndForEveryThreadCount) {
+  const int usual = omp_get_max_threads();
+  for (const Case& c :
+       {Case{Domain::from_real, {148}, 301, false, false}, Case{Domain::complex, {65'537}, 1, false, false},
+        Case{Domain::to_real, {37, 30, 32}, 2, false, false}}) {
+    const auto input = Random().reals<TypeParam>(c.in.reals(c.batch));
+    std::vector<TypeParam> expected;
+    for (const int threads : {1, 2, 3, 7, usual}) {
+      omp_set_num_threads(threads);
+      const Plan plan;
+      make<TypeParam>(plan, c);
+      const DeviceArray<TypeParam> in(input);
+      const DeviceArray<TypeParam> out(c.out.reals(c.batch));
+      ok(execute(plan, c.domain, in.get(), out.get()));
+      if (expected.empty()) expected = out.host();
+      EXPECT_TRUE(out.host() == expected) << threads << " threads";
+    }
+  }
+}
+
+TEST(Executions, PadPackedRealRowsOnlyInPlace) {
+  const Plan plan;
+  int n = 4;
+  ok(hipfftMakePlanMany(plan, 1, &n, nullptr, 1, 0, nullptr, 1, 0, HIPFFT_D2Z, 2, nullptr));
+  const std::vector<double> modes{10, 0, -2, 2, -2, 0, 1, 0, 1, 0, 1, 0};
+  const DeviceArray<double> padded{1, 2, 3, 4, 9, 9, 1, 0, 0, 0, 9, 9};
+  ok(execute(plan, Domain::from_real, padded.get(), padded.get()));
+  EXPECT_EQ(padded.host(), modes);
+  const std::vector<double> points{1, 2, 3, 4, 1, 0, 0, 0};
+  const DeviceArray<double> in(points);
+  const DeviceArray<double> out(12);
+  ok(execute(plan, Domain::from_real, in.get(), out.get()));
+  EXPECT_EQ(out.host(), modes);
+  EXPECT_EQ(in.host(), points);
+}
+
+TEST(Executions, MayInterleaveTheirArraysButNotOverlapThem) {
+  const Plan plan;
+  int n = 2;
+  ok(hipfftMakePlanMany(plan, 1, &n, &n, 2, 4, &n, 2, 4, HIPFFT_C2C, 2, nullptr));
+  const std::vector<float> before{1, 2, 0, 0, 3, 5, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0};
+  const DeviceArray<float> data(before);
+  for (const int shift : {1, 3, 4}) {
+    EXPECT_TRUE(refuses(execute(plan, Domain::complex, data.get(), data.get() + shift), HIPFFT_INVALID_VALUE,
+                        "hipfftExecC2C: odata is written, but overlaps idata"));
+  }
+  EXPECT_EQ(data.host(), before);
+  ok(execute(plan, Domain::complex, data.get(), data.get() + 2));
+  EXPECT_EQ(data.host(), (std::vector<float>{1, 2, 4, 7, 3, 5, -2, -3, 1, 0, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0}));
 }
 
 TEST(Executions, IgnoreTheFirstEmbedEntry) {
@@ -324,7 +335,7 @@ TEST(Executions, RunOutOfMemoryAtEachAllocation) {
     hipfftHandle plan = nullptr;
     const auto transform = [&] {
       const hipfftResult status = hipfftPlan2d(&plan, 6, 8, HIPFFT_D2Z);
-      return status != HIPFFT_SUCCESS ? status : execute(plan, Domain::from_real, in.get(), out.get(), 0);
+      return status != HIPFFT_SUCCESS ? status : execute(plan, Domain::from_real, in.get(), out.get());
     };
     const auto undo = [&](bool succeeded) {
       EXPECT_TRUE(!succeeded || out.host()[0] == 6 * 8);
@@ -344,10 +355,10 @@ TEST_F(CheckedExecutions, StayInTheirBlocksAndApart) {
   const DeviceArray<double> out(std::vector<double>(20));
   std::vector<double> host(16);
   const auto expect = [&](double* from, double* to, const char* words) {
-    EXPECT_TRUE(refuses(execute(plan, Domain::from_real, from, to, 0), HIPFFT_INVALID_VALUE, words));
+    EXPECT_TRUE(refuses(execute(plan, Domain::from_real, from, to), HIPFFT_INVALID_VALUE, words));
   };
-  ok(execute(plan, Domain::from_real, in.get(), out.get(), 0));
-  ok(execute(plan, Domain::from_real, out.get(), out.get(), 0));
+  ok(execute(plan, Domain::from_real, in.get(), out.get()));
+  ok(execute(plan, Domain::from_real, out.get(), out.get()));
   expect(in.get(), out.get() + 2, "hipfftExecD2Z: odata needs 160 bytes, but its block ends after 144");
   expect(in.get() + 2, out.get(), "idata needs 128 bytes, but its block ends after 112");
   expect(host.data(), out.get(), "idata is @, which is not in device, managed or registered memory");
@@ -367,7 +378,7 @@ TEST(Executions, AGraphOutlivesThePlanAndItsStream) {
     ok(hipfftMakePlan1d(plan, n, HIPFFT_D2Z, 1, nullptr));
     replay = std::make_unique<Replay>(stream, [&] {
       EXPECT_EQ(hipfftMakePlan1d(Plan(), n, HIPFFT_D2Z, 1, nullptr), on_cpu() ? HIPFFT_SUCCESS : HIPFFT_SETUP_FAILED);
-      ok(execute(plan, Domain::from_real, in.get(), out.get(), 0));
+      ok(execute(plan, Domain::from_real, in.get(), out.get()));
     });
   }
   EXPECT_EQ(out.host()[0], 0);
@@ -424,6 +435,10 @@ TEST(Plans, BadShapesAreStatusesInRocmsOrder) {
   EXPECT_EQ(many(2, n.data(), narrow.data(), 1, n.data(), HIPFFT_C2C, 1), HIPFFT_INVALID_SIZE);
   EXPECT_EQ(last_error(), "hipfftMakePlanMany: inembed[1] is 3, but that dimension has 4 elements");
 
+  EXPECT_EQ(hipfftMakePlanMany(plan, 1, n.data(), n.data(), 1, 4, n.data(), 1, 3, HIPFFT_C2C, 2, nullptr),
+            HIPFFT_INVALID_VALUE);
+  EXPECT_EQ(last_error(), "hipfftMakePlanMany: odist is 3, so the results would overlap");
+
   hipfftHandle failed = nullptr;
   EXPECT_EQ(hipfftPlan1d(&failed, -1, HIPFFT_C2C, 1), HIPFFT_INVALID_SIZE);
   EXPECT_NE(failed, nullptr);
@@ -442,9 +457,9 @@ TEST(Plans, RefuseAnExecutionThatDoesNotSuitThem) {
   ok(hipfftMakePlan1d(plan, n, HIPFFT_C2C, 1, nullptr));
   EXPECT_EQ(execute(plan, Domain::complex, x, x, 0), HIPFFT_EXEC_FAILED);
   EXPECT_EQ(execute<float>(plan, Domain::complex, x, nullptr, HIPFFT_FORWARD), HIPFFT_EXEC_FAILED);
-  EXPECT_EQ(execute(plan, Domain::to_real, x, x, 0), HIPFFT_EXEC_FAILED);
+  EXPECT_EQ(execute(plan, Domain::to_real, x, x), HIPFFT_EXEC_FAILED);
   ok(hipfftMakePlanMany(plan, 1, &n, &n, 1, 4, &n, 1, 3, HIPFFT_R2C, 2, nullptr));
-  EXPECT_EQ(execute(plan, Domain::from_real, x, x, 0), HIPFFT_EXEC_FAILED);
+  EXPECT_EQ(execute(plan, Domain::from_real, x, x), HIPFFT_EXEC_FAILED);
   ok(hipfftMakePlan1d(plan, n, HIPFFT_C2C, 0, nullptr));
   ok(execute(plan, Domain::complex, x, x, HIPFFT_FORWARD));
   EXPECT_EQ(data.host(), std::vector<float>(32, 1));

@@ -43,7 +43,7 @@ void drop_object(void* block) {
 
 #pragma GCC visibility push(default)
 extern "C" int posix_memalign(void** memptr, std::size_t alignment, std::size_t size) noexcept {
-  // The back end's blocks are aligned like a GPU's. FFTW's are not, and it aborts if it lacks one.
+  // The back end's blocks are aligned like a GPU's. Other libraries' are not, and they may abort if they lack one.
   *memptr = alignment >= 256 ? allocate(size, alignment) : memalign(alignment, size);
   return *memptr != nullptr ? 0 : ENOMEM;
 }
