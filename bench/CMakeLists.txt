@@ -21,7 +21,8 @@ endfunction()
 # LIBXSMM hands large products to BLAS.
 sheaf_cpu_peer(libxsmm MODULES libxsmmext openblas HEADER libxsmm.h SYMBOLS libxsmm_dmmdispatch)
 sheaf_cpu_peer(openblas MODULES openblas HEADER cblas.h SYMBOLS openblas_get_config)
-# After OpenBLAS: both define CBLAS's functions, and the first one provides them.
+sheaf_cpu_peer(fftw MODULES fftw3 fftw3f HEADER fftw3.h SYMBOLS fftw_execute fftwf_execute)
+# After OpenBLAS and FFTW: MKL defines their functions too, and the first library provides them.
 sheaf_cpu_peer(mkl MODULES mkl-dynamic-lp64-gomp HEADER mkl_spblas.h SYMBOLS mkl_sparse_order)
 sheaf_cpu_peer(graphblas MODULES GraphBLAS HEADER GraphBLAS.h SYMBOLS GxB_Matrix_Option_set_INT32)
 
@@ -31,5 +32,5 @@ if(SHEAF_CUDA)
   file(GLOB cuda_peers CONFIGURE_DEPENDS peers/cu*.cpp)
   target_sources(sheaf-benchmark PRIVATE ${cuda_peers} $<TARGET_OBJECTS:sheaf-benchmark-cub>)
   set_target_properties(sheaf-benchmark PROPERTIES LINKER_LANGUAGE CXX)
-  target_link_libraries(sheaf-benchmark PRIVATE CUDA::cublas CUDA::cusparse CUDA::cudart)
+  target_link_libraries(sheaf-benchmark PRIVATE CUDA::cublas CUDA::cufft CUDA::cusparse CUDA::cudart)
 endif()

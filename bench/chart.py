@@ -10,6 +10,9 @@ from pathlib import Path
 
 NAMES = {
     "legendre": "Legendre transform",
+    "fourier": "Ragged FFT",
+    "transform": "Spectral transform",
+    "fft": "Uniform FFT",
     "gemm": "Batched GEMM",
     "thin": "Thin shapes",
     "asum": "Batched asum",

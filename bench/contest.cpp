@@ -49,7 +49,7 @@ void Contest::run(const Case& each) {
     if (peer.workspace() > 0) std::printf(" (its buffers: %.0f MB)", static_cast<double>(peer.workspace()) * 1e-6);
     if (each.counts) ratios_.push_back(*best / times[0]);
   }
-  std::printf("\n");
+  std::printf("%s\n", each.remark().c_str());
   std::fflush(stdout);
   for (std::size_t i = 0; i < times.size(); ++i) record(each, contestants[i].name, times[i]);
 }

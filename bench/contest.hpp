@@ -25,7 +25,8 @@ struct Case {
   Contestants peers;
   std::function<void()> poison;
   std::function<bool()> is_correct;
-  bool counts = true;  ///< Towards the mean.
+  bool counts = true;                                                  ///< Towards the mean.
+  std::function<std::string()> remark = [] { return std::string(); };  ///< Ends the case's line.
 
   /// Returns the seconds of one call, and throws if its result is wrong.
   double check(const Contestant& contestant) const;

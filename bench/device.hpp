@@ -50,6 +50,10 @@ class DeviceArray {
 
   T* get() const { return data_.get(); }
 
+  void assign(const DeviceArray& other) const {
+    ok(hipMemcpy(get(), other.get(), size_ * sizeof(T), hipMemcpyDefault));
+  }
+
   /// NaN, or -1.
   void poison() const { ok(hipMemset(get(), 0xff, size_ * sizeof(T))); }
 

@@ -52,6 +52,7 @@ int main(int argc, char** argv) try {
                  "of shapes and lengths, which take hours and minutes on a CPU")
       ->check(CLI::IsMember(known));
   app.add_option("--only", only, "Run only the cases whose names match this regular expression");
+  app.add_flag("--no-peers", skips_peers, "Time Sheaf alone; the peers' Fourier plans take minutes to make");
   app.add_option("--csv", csv, "Write every contestant's time to this file");
   app.add_option("--matrices", matrix_files, "Matrix Market files for the sparse workloads")->check(CLI::ExistingFile);
   CLI11_PARSE(app, argc, argv);

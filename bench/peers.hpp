@@ -109,6 +109,38 @@ struct MatrixTimesVector {
 /// Solves L y = x for the lower triangle of A. The analysis is not timed.
 struct LowerSolve : MatrixTimesVector {};
 
+/// Its rows start `offset` reals into both arrays, and are `length` + 2 reals apart.
+struct Latitude {
+  int length;
+  Index offset;
+};
+
+/// `fields` real transforms for each latitude, the longest first. Here and below, a peer may overwrite both arrays as
+/// it plans, and the input of a transform to real data.
+template <class T>
+struct RaggedFourier {
+  bool is_inverse;
+  int fields;
+  std::vector<Latitude> latitudes;
+  T* in;
+  T* out;
+};
+
+enum class Domain { complex, real_to_complex, complex_to_real };
+
+/// Packed members, with the slowest dimension first. A complex transform goes forward.
+template <class T>
+struct UniformFourier {
+  Domain domain;
+  std::vector<int> sizes;
+  int count;
+  T* in;
+  T* out;
+};
+
+/// Whether the user wants Sheaf timed alone.
+inline bool skips_peers = false;
+
 /// A peer's source file defines one of these for each kind of problem that it can solve.
 template <class Problem>
 class Peer {
@@ -120,7 +152,7 @@ class Peer {
   static Contestants contestants(const std::string& backend, const Problem& problem) {
     Contestants entered;
     for (const Entry& entry : all()) {
-      if (entry.backend != backend) continue;
+      if (skips_peers || entry.backend != backend) continue;
       for (Contestant& contestant : entry.enter(problem)) entered.push_back(std::move(contestant));
     }
     return entered;

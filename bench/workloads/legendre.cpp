@@ -4,17 +4,10 @@
 #include <numbers>
 
 #include "workloads/product_check.hpp"
-#include "workloads/workloads.hpp"
+#include "workloads/spectral.hpp"
 
 namespace sheaf::bench {
 namespace {
-
-struct Resolution {
-  int truncation;
-  int fields;
-  int ranks;   ///< One MPI rank of this many holds every so-manyth wavenumber.
-  int id = 1;  ///< Under which Sheaf keeps its plans.
-};
 
 /// The sines of the northern Gaussian latitudes, from the pole: the roots of a Legendre polynomial.
 std::vector<double> gaussian_latitudes(int truncation) {
@@ -40,7 +33,7 @@ int latitudes_with(int wavenumber, const std::vector<double>& mu) {
 
 int padded(int extent) { return (extent + 7) / 8 * 8; }
 
-/// The symmetric part of one transform. Wavenumber 0 is not among the groups.
+/// The symmetric or the antisymmetric part of one transform. Wavenumber 0 is not among the groups.
 struct Transform {
   Transform(Resolution resolution, bool is_inverse)
       : inverse(is_inverse), mu(gaussian_latitudes(resolution.truncation)) {
@@ -48,7 +41,7 @@ struct Transform {
     const int ld = padded(m);
     for (int w = 1; w <= resolution.truncation; w += resolution.ranks) {
       const int latitudes = latitudes_with(w, mu);
-      const int degrees = (resolution.truncation - w + 3) / 2;
+      const int degrees = (resolution.truncation - w + (resolution.is_symmetric ? 3 : 2)) / 2;
       const int n = inverse ? latitudes : degrees;
       const int k = inverse ? degrees : latitudes;
       groups.push_back({m, n, k, size_a, ld, size_b, padded(latitudes), size_c, ld});
@@ -170,6 +163,13 @@ void legendre(Contest& contest) {
     run<float>(contest, {399, 137, 1}, inverse, true);
   }
 }
+
+template <class T>
+void pose_legendre(Resolution resolution, bool is_inverse, const Visit& visit) {
+  pose<T>(resolution, is_inverse, false, true, visit);
+}
+template void pose_legendre<float>(Resolution, bool, const Visit&);
+template void pose_legendre<double>(Resolution, bool, const Visit&);
 
 void scaled_legendre(int factor, const Visit& visit) {
   pose<double>({.truncation = 159, .fields = 137 * factor, .ranks = 1, .id = factor}, true, false, false, visit);

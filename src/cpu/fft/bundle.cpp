@@ -96,7 +96,7 @@ void transform_bundle(const Lines<T>& lines, const Bundle& bundle) {
   const bool from_modes = domain == FftDomain::complex_to_real;
   const bool to_modes = domain == FftDomain::real_to_complex;
   move<Way::in>(transfer(in, from_modes, bundle.in.data(), stages.in));
-  Prefetcher prefetcher(bundle.next_in, bundle.next_out, vectors * ticks_of(stages));
+  Prefetcher prefetcher(bundle.upcoming, vectors * ticks_of(stages));
   for (Index vector = 0; vector < vectors; ++vector) {
     Slot<T>* const slots = buffers + vector * pitch;
     if (is_halved && from_modes) untangle(plan, slots, true, scale);

@@ -63,8 +63,7 @@ struct Bundle {
   Index count;
   std::array<Index, capacity> in;
   std::array<Index, capacity> out;
-  Region next_in;  ///< To be prefetched.
-  Region next_out;
+  Upcoming upcoming;
 };
 
 template <class T>

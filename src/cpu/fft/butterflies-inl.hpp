@@ -105,10 +105,10 @@ HWY_INLINE void odd_butterfly(const Legs<T, Twiddled>& legs, const Value<T>* roo
   }
 }
 
-/// Two stages ask for as many cache lines as their slots fill.
+/// About one tick for every eight cycles, and twice as many where a slot fills two cache lines.
 template <class T>
 constexpr Index ticks_of_butterfly(Index radix) {
-  return ceil_div(radix * Index{sizeof(Slot<T>)}, 2 * cache_line);
+  return ceil_div(radix * radix * Index{sizeof(Slot<T>)}, 18 * cache_line);
 }
 
 template <int Radix, bool Twiddled, class T>
@@ -123,7 +123,7 @@ HWY_NOINLINE void butterflies(const Stage<T>& stage, Slot<T>* slots, Index count
   const Complex<T>* const twiddles = stage.twiddles.data();
   Legs<T, Twiddled> legs{slots, stride, twiddles};
   for (Index left = stride; legs.first != slots + count;) {
-    for (Index tick = 0; tick < ticks_of_butterfly<T>(Radix); ++tick) prefetcher.tick();
+    prefetcher.tick<ticks_of_butterfly<T>(Radix)>();
     if constexpr (Radix % 2 == 0) {
       even_butterfly<Radix>(legs);
     } else {

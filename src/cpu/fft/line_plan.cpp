@@ -2,10 +2,13 @@
 
 #include "cpu/fft/factors.hpp"
 #include "cpu/fft/lines.hpp"
-#include "cpu/fft/roots.hpp"
 #include "cpu/tuning/fft_tables.hpp"
+#include "kernels/roots.hpp"
 
 namespace sheaf::cpu::fft {
+
+using kernels::Roots;
+
 namespace {
 
 template <class T>
@@ -56,6 +59,19 @@ void add_dimension(const PrimePower& power, Index size, Index run, Places& in, P
 }
 
 }  // namespace
+
+template <class T>
+std::vector<Complex<T>> untangling_factors(Index n) {
+  const Roots roots(n);
+  std::vector<Complex<T>> factors(n / 4 + 1);
+  for (Index k = 0; k <= n / 4; ++k) {
+    const Complex<T> root = roots.at<T>(k);
+    factors[k] = {root.im, -root.re};
+  }
+  return factors;
+}
+template std::vector<Complex<float>> untangling_factors(Index);
+template std::vector<Complex<double>> untangling_factors(Index);
 
 // With g the primitive root, output g^q needs the sum over j of element g^j times the root to the power g^(j + q). Two
 // forward transforms give just such sums, if the product between them is with the inverse transform of those roots.

@@ -65,6 +65,11 @@ struct LinePlan {
   double cycles;                       ///< For a vector of lines.
 };
 
+/// For k from 0 to n / 4, the factor -i exp(-2 pi i k / n). With it, modes k and n / 2 - k of n reals follow from those
+/// of the same data read as n / 2 complex numbers.
+template <class T>
+std::vector<Complex<T>> untangling_factors(Index n);
+
 /// The plans that one planner makes share their tables.
 template <class T>
 class Planner {

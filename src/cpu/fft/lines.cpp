@@ -10,11 +10,10 @@
 namespace sheaf::cpu::fft {
 namespace {
 
-/// The memory of `count` rows that follow each other closely.
+/// Whether rows follow each other closely enough to be prefetched as one region.
 template <class T>
-Region rows_at(const Strided<T>& data, Index offset, Index count, Index distance, Index length) {
-  const bool is_dense = data.is_contiguous() && distance > 0 && distance <= 2 * data.step * length;
-  return is_dense ? Region{data.re + offset, count * distance * Index{sizeof(T)}} : Region{};
+bool are_dense(const Strided<T>& data, Index distance, Index length) {
+  return data.is_contiguous() && distance <= 2 * data.step * length;
 }
 
 }  // namespace
@@ -53,6 +52,10 @@ void transform_lines(const Lines<T>& lines, const Loops& loops) {
   const Index run = has_columns ? inner.size : total;
   const Index per_run = ceil_div(run, width);
 
+  const bool fetches_in = are_dense(in, inner.in_step, lines.plan->length);
+  const bool fetches_out = in.re != out.re && are_dense(out, inner.out_step, lines.plan->length);
+  const Index row_bytes = (fetches_in ? inner.in_step : inner.out_step) * Index{sizeof(T)};
+
   const auto transform = [&](Index begin, Index end) {
     Bundle bundle;
     for (Index index = begin; index < end; ++index) {
@@ -66,11 +69,8 @@ void transform_lines(const Lines<T>& lines, const Loops& loops) {
           bundle.out[line] = at.out;
         }
       }
-      const Index length = lines.plan->length;
-      bundle.next_in =
-          index + 1 < end ? rows_at(in, offsets_of(loops, bundle.first + bundle.count).in, width, inner.in_step, length)
-                          : Region{};
-      bundle.next_out = in.re != out.re ? rows_at(out, bundle.out[0], bundle.count, inner.out_step, length) : Region{};
+      bundle.upcoming = {nullptr, fetches_out ? out.re + bundle.out[0] : nullptr, bundle.count * row_bytes};
+      if (fetches_in && index + 1 < end) bundle.upcoming.in = in.re + offsets_of(loops, bundle.first + bundle.count).in;
       kernel.transform(lines, bundle);
     }
   };

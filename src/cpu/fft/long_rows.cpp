@@ -6,12 +6,15 @@
 #include <memory>
 
 #include "cpu/fft/factors.hpp"
-#include "cpu/fft/roots.hpp"
 #include "cpu/threads/parallel.hpp"
 #include "cpu/tuning/fft_tables.hpp"
 #include "cpu/workspace.hpp"
+#include "kernels/roots.hpp"
 
 namespace sheaf::cpu::fft {
+
+using kernels::Roots;
+
 namespace {
 
 /// Scratch arrays start on multiples of this many elements, which are whole cache lines.

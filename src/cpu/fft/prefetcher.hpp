@@ -5,35 +5,37 @@
 
 namespace sheaf::cpu::fft {
 
-struct Region {
-  const void* start = nullptr;
+/// Two regions of about one size: the next input, and the output that is being computed. Either may be null.
+struct Upcoming {
+  const void* in = nullptr;
+  const void* out = nullptr;
   Index bytes = 0;
 };
 
-/// Walks through two regions in a given number of ticks, so that the memory is busy all the while but never holds the
-/// core up. A tick has no branch; without a region it asks for the same line again.
+/// Walks through both regions in a given number of ticks, so that the memory is busy all the while but never holds the
+/// core up. A tick has no branch; with nothing to fetch it asks for the same lines again.
 class Prefetcher {
  public:
-  Prefetcher(Region in, Region out, Index ticks)
-      : in_(start_of(in)), out_(start_of(out)), in_step_(step_of(in, ticks)), out_step_(step_of(out, ticks)) {}
+  Prefetcher(const Upcoming& upcoming, Index ticks) {
+    const void* const first = upcoming.in != nullptr ? upcoming.in : upcoming.out;
+    if (first == nullptr) return;
+    at_ = address_of(first);
+    if (upcoming.out != nullptr) to_second_ = address_of(upcoming.out) - at_;
+    step_ = smaller(cache_line, ceil_div(upcoming.bytes, larger(ticks, 1)));
+  }
 
+  template <Index Count>
   [[gnu::always_inline]] void tick() {
-    prefetch(in_);
-    prefetch(out_);
-    in_ += in_step_;
-    out_ += out_step_;
+    for (Index tick = 0; tick < Count; ++tick, at_ += step_) {
+      prefetch(at_);
+      prefetch(at_ + to_second_);
+    }
   }
 
  private:
-  Address start_of(Region region) const { return address_of(region.bytes > 0 ? region.start : this); }
-  static Index step_of(Region region, Index ticks) {
-    return smaller(cache_line, ceil_div(region.bytes, larger(ticks, 1)));
-  }
-
-  Address in_;
-  Address out_;
-  Index in_step_;
-  Index out_step_;
+  Address at_ = address_of(this);
+  Index to_second_ = 0;
+  Index step_ = 0;
 };
 
 }  // namespace sheaf::cpu::fft

@@ -69,12 +69,14 @@ class Bundles {
 
   void transform(Index index, bool has_next) const {
     Bundle bundle;
-    Region next_in;
-    if (has_next) next_in = region_of(request_.in, locate(index + 1, bundle), bundle);
+    if (has_next) {
+      locate(index + 1, bundle);
+      bundle.upcoming.in = request_.in.re + bundle.in[0];
+    }
     const LinePlan<T>& plan = locate(index, bundle);
-    bundle.out = bundle.in;
-    bundle.next_in = next_in;
-    if (request_.in.re != request_.out.re) bundle.next_out = region_of(request_.out, plan, bundle);
+    std::copy_n(bundle.in.begin(), bundle.count, bundle.out.begin());
+    if (request_.in.re != request_.out.re) bundle.upcoming.out = request_.out.re + bundle.out[0];
+    bundle.upcoming.bytes = bundle.count * (plan.length + 2) * Index{sizeof(T)};
     kernel_.transform({&plan, request_}, bundle);
   }
 
@@ -98,10 +100,6 @@ class Bundles {
       if (++field == fields_) field = 0, ++latitude;
     }
     return *group.plan.in_lanes();
-  }
-
-  static Region region_of(const Strided<T>& data, const LinePlan<T>& plan, const Bundle& bundle) {
-    return {data.re + bundle.in[0], bundle.count * (plan.length + 2) * Index{sizeof(T)}};
   }
 
   const std::vector<LengthGroup<T>>& groups_;

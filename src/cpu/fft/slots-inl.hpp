@@ -27,7 +27,14 @@ template <class T>
 struct Slot {
   T parts[2 * lanes<T>];  ///< The real parts, and then the imaginary ones.
 
-  HWY_INLINE Value<T> get() const { return {hn::Load(Tag<T>(), parts), hn::Load(Tag<T>(), parts + lanes<T>)}; }
+  HWY_INLINE Value<T> get() const {
+    Value<T> value{hn::Load(Tag<T>(), parts), hn::Load(Tag<T>(), parts + lanes<T>)};
+#if HWY_TARGET <= HWY_AVX2 && HWY_ARCH_X86
+    // GCC would load a value again for each of its uses, and the stages are short of loads.
+    asm("" : "+v"(value.re.raw), "+v"(value.im.raw));
+#endif
+    return value;
+  }
 
   HWY_INLINE void put(const Value<T>& value) {
     hn::Store(value.re, Tag<T>(), parts);

@@ -16,6 +16,9 @@ namespace sheaf::cpu::fft::HWY_NAMESPACE {
 template <class T>
 void transform(const Stages<T>& stages, Slot<T>* slots, Slot<T>* scratch, Prefetcher& prefetcher);
 
+template <class T>
+inline constexpr Index ticks_of_output_pair = ceil_div(2 * Index{sizeof(Slot<T>)}, cache_line);
+
 /// Outputs k to k + Outputs - 1 and their mirror images, from the first element and the sums and differences.
 template <int Outputs, class T>
 HWY_INLINE void dense_outputs(const Stage<T>& stage, Slot<T>* x, Index k, const Slot<T>* folded,
@@ -36,7 +39,7 @@ HWY_INLINE void dense_outputs(const Stage<T>& stage, Slot<T>* x, Index k, const 
   }
   const V first = x->get();
   for (int i = 0; i < Outputs; ++i) {
-    for (Index tick = 0; tick < ticks_of_butterfly<T>(2); ++tick) prefetcher.tick();
+    prefetcher.tick<ticks_of_output_pair<T>>();
     x[(k + i) * stride].put(plus_i(even[i] + first, odd[i]));
     x[(radix - k - i) * stride].put(minus_i(even[i] + first, odd[i]));
   }
@@ -167,7 +170,7 @@ void run_stage(const Stage<T>& stage, Slot<T>* slots, Index count, Slot<T>* scra
 template <class T>
 HWY_NOINLINE void run_stages(const Stage<T>* stage, const Stage<T>* end, Slot<T>* slots, Index count, Slot<T>* scratch,
                              Prefetcher& prefetcher) {
-  constexpr Index block_slots = block_bytes / sizeof(Slot<T>);
+  const Index block_slots = block_bytes / Index{sizeof(Slot<T>)};
   for (; stage != end; ++stage) {
     const Index block = stage->radix * stage->stride;
     if (count > block_slots && count > block) {
@@ -191,7 +194,7 @@ template <class T>
 Index ticks_of(const Stages<T>& stages) {
   Index ticks = 0;
   for (const Stage<T>& stage : stages.list) {
-    Index each = ticks_of_butterfly<T>(stage.radix);
+    Index each = stage.radix <= largest_butterfly ? ticks_of_butterfly<T>(stage.radix) : stage.radix / 2 * ticks_of_output_pair<T>;
     if (stage.rader) each = 4 * ticks_of(*stage.rader->convolution);
     ticks += stages.size / stage.radix * each;
   }

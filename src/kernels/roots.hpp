@@ -1,4 +1,4 @@
-// Roots of unity, to the last bit.
+// Roots of unity to the last bit, for the tables of Fourier transforms that the host makes.
 #pragma once
 
 #include <bit>
@@ -8,7 +8,7 @@
 
 #include "core/scalar.hpp"
 
-namespace sheaf::cpu::fft {
+namespace sheaf::kernels {
 
 /// An angle is reduced to the first octant in integers, and its root is then the product of two in extended precision.
 /// That takes about 2 sqrt(n / 2) sines for all n roots.
@@ -46,17 +46,4 @@ class Roots {
   std::vector<Exact> coarse_;
 };
 
-/// For k from 0 to n / 4, the factor -i exp(-2 pi i k / n). With it, modes k and n / 2 - k of n reals follow from those
-/// of the same data read as n / 2 complex numbers.
-template <class T>
-std::vector<Complex<T>> untangling_factors(Index n) {
-  const Roots roots(n);
-  std::vector<Complex<T>> factors(n / 4 + 1);
-  for (Index k = 0; k <= n / 4; ++k) {
-    const Complex<T> root = roots.at<T>(k);
-    factors[k] = {root.im, -root.re};
-  }
-  return factors;
-}
-
-}  // namespace sheaf::cpu::fft
+}  // namespace sheaf::kernels
