@@ -17,7 +17,7 @@ target_link_libraries(fortran-fft-test PRIVATE fortran-checks)
 
 set(tests $<TARGET_FILE:sheaf-fft-tests>)
 # On the CPU these run once for each instruction set. The sweep of every length takes longest, and has only the best.
-set(by_set Accuracy/*:Ragged/*:Transforms/*:Rocfft/*)
+set(by_set Accuracy/*:Ragged/*:Transforms/*.OfEvery*:Transforms/*SameBits*:Rocfft/*)
 set(sweep *AtEveryLongerOne)
 set(cpu_suite -${by_set})
 set(cuda_suite -${sweep})

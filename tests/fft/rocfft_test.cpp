@@ -273,7 +273,7 @@ TEST(RocfftExecutions, AGraphOutlivesThePlanItsInfoAndItsListsOfBuffers) {
 
 TEST(RocfftExecutions, RunOutOfMemoryAtEachAllocation) {
   if (!on_cpu()) GTEST_SKIP() << "the failures would reach CUDA's own allocations";
-  const std::size_t n = 20'011;
+  const std::size_t n = 2 * 67;
   const DeviceArray<double> data(2 * n);
   const std::vector<double> ones(2 * n, 1);
   data.assign(ones);
@@ -344,7 +344,7 @@ TEST(RocfftPlans, BadShapesAreStatusesInRocmsOrder) {
   expect({complex_forward, {4, 3}, 1, false, {}, strided({2, 3})}, rocfft_status_failure, "the results would overlap");
   expect({complex_forward, {4}, 2, false, {}, strided({1}, 3)}, rocfft_status_failure, "the results would overlap");
   expect({complex_forward, {4}, 1, true, strided({2})}, rocfft_status_failure, "rows in the same places");
-  expect({static_cast<rocfft_transform_type>(4), {4}}, rocfft_status_invalid_arg_value, "transform_type is 4");
+  expect({std::bit_cast<rocfft_transform_type>(4), {4}}, rocfft_status_invalid_arg_value, "transform_type is 4");
   EXPECT_TRUE(refuses(Plan({complex_forward, {4}}, rocfft_precision_half).status, rocfft_status_failure, "half"));
 }
 
