@@ -1,6 +1,6 @@
-# The hipfort modules, and apart from them the HICBLAS ones: ecTrans has modules of those names, so they are on a
-# program's path only if it asks.
-option(SHEAF_OPENACC "Build the HICBLAS modules with OpenACC" OFF)
+# The hipfort modules, and apart from them those of HICBLAS and HICFFT: ecTrans has modules of those names, so they are
+# on a program's path only if it asks.
+option(SHEAF_OPENACC "Build the HICBLAS and HICFFT modules with OpenACC" OFF)
 
 function(sheaf_fortran_library target folder)
   add_library(${target} STATIC ${ARGN})

@@ -12,9 +12,9 @@
     type(growing_allocation_type), pointer, intent(in) :: alloc
     real(REAL_KIND), pointer, contiguous :: a(:), b(:), c(:)
 
-    call check_array('AARRAY', aarray, transa, m, k, 'LDA', lda, stridea, batchcount)
-    call check_array('BARRAY', barray, transb, k, n, 'LDB', ldb, strideb, batchcount)
-    call check_array('CARRAY', carray, 'N', m, n, 'LDC', ldc, stridec, batchcount)
+    call check_array('HICBLAS', 'AARRAY', aarray, transa, m, k, 'LDA', lda, stridea, batchcount)
+    call check_array('HICBLAS', 'BARRAY', barray, transb, k, n, 'LDB', ldb, strideb, batchcount)
+    call check_array('HICBLAS', 'CARRAY', carray, 'N', m, n, 'LDC', ldc, stridec, batchcount)
     call c_f_pointer(c_loc(aarray), a, [1])
     call c_f_pointer(c_loc(barray), b, [1])
     call c_f_pointer(c_loc(carray), c, [1])
@@ -37,8 +37,8 @@
     real(REAL_KIND), pointer, contiguous :: a(:), b(:), c(:)
 
     call check_groups([size(n), size(k), size(ldb), size(offseta), size(offsetb), size(offsetc)], batchcount)
-    call check_array('AARRAY', aarray)
-    call check_array('CARRAY', carray)
+    call check_array('HICBLAS', 'AARRAY', aarray)
+    call check_array('HICBLAS', 'CARRAY', carray)
     call c_f_pointer(c_loc(aarray), a, [1])
     call c_f_pointer(c_loc(barray), b, [1])
     call c_f_pointer(c_loc(carray), c, [1])

@@ -79,6 +79,18 @@ contains
     call hip_dgemm_batched(cta='N', ctb='N', m=2, n=2, k=2, alpha=1.0_jprd, a=a, lda=2, tda=4, b=b, ldb=2, tdb=0, &
       beta=0.0_jprd, c=c, ldc=2, tdc=4, batchcount=2, stream=0_c_size_t, alloc=c_null_ptr)
     call expect_values(c, [mn, 2 * mn], 'the batched binding')
+    call hip_dgemm_batched('N', 'N', 2, 2, 2, 1.0_jprd, a(5), 2, 0, b(1, 1), 2, 0, 0.0_jprd, c(3:), 2, 0, 1, &
+                           0_c_size_t, c_null_ptr)
+    call expect_values(c, [-1, -1, 2 * mn], 'the batched binding, from elements')
+    call hip_dgemm_batched('N', 'N', 2, 2, 2, 1.0_jprd, c_loc(a), 2, 4, c_loc(b), 2, 0, 0.0_jprd, c_loc(c), 2, 4, 2, &
+                           0_c_size_t, c_loc(alloc))
+    call expect_values(c, [mn, 2 * mn], 'the batched binding, with addresses')
+    call hip_dgemm_grouped(1, 11, 'N', 'N', 2, two, two, 1.0_jprd, c_loc(a), 2, offsets, c_loc(b), two, same, &
+                           0.0_jprd, c_loc(c), 2, offsets, 2, 0_c_size_t, c_loc(alloc))
+    call expect_values(c, [mn, 2 * mn, -1], 'the grouped binding, with addresses')
+    call hip_dgemm_grouped(1, 11, 'N', 'N', 2, 2, k(::2), 1.0_jprd, a, 2, offsets(2), b, two, same, 0.0_jprd, c, 2, &
+                           offsets(2:), 1, 0_c_size_t, c_null_ptr)
+    call expect_values(c, [-1, -1, -1, -1, 2 * mn], 'the grouped binding, with sizes of any rank')
     call hipCheck(hipMalloc(larger, source=reshape(real([0, 5, 7, 0, 6, 8], jprd), [3, 2])))
     call hip_dgemm_batched_overload('N', 'N', 1, 2, 2, 1.0_jprd, a(::2), 2, 0, larger(2:, :), 3, 0, 0.0_jprd, c(::3), &
                                     3, 0, 1, 1_c_int, alloc)
@@ -97,6 +109,12 @@ contains
                                     offsets, 3, 1_c_int, alloc)
     call hipCheck(hipMemcpy(host, c, hipMemcpyDeviceToHost))
     call expect(all(nint(host) == [3 * mn, 2 * mn, 3 * mn]), 'the overloads in single precision')
+    call hip_sgemm_batched('N', 'N', 2, 2, 2, 1.0_jprm, c_loc(a), 2, 0, c_loc(b), 2, 0, 0.0_jprm, c_loc(c), 2, 4, 3, &
+                           0_c_size_t, c_null_ptr)
+    call hip_sgemm_grouped(1, 11, 'N', 'N', 2, two, k, 1.0_jprm, c_loc(a), 2, same, c_loc(b), k, same, 1.0_jprm, &
+                           c_loc(c), 2, offsets, 3, 0_c_size_t, c_null_ptr)
+    call hipCheck(hipMemcpy(host, c, hipMemcpyDeviceToHost))
+    call expect(all(nint(host) == [2 * mn, mn, 2 * mn]), 'the bindings in single precision')
   end subroutine
 
 end program hicblas_test
