@@ -1,6 +1,6 @@
 # A thin front to the CMake presets.
 #
-#   make demo                 build, and run the Legendre transform
+#   make demo                 build, and run the spectral transform
 #   make test                 build, and run the tests
 #   make bench [ARGS=...]     build, and run the benchmark
 #   make install PREFIX=DIR   build, and install

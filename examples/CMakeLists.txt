@@ -12,8 +12,8 @@ endif()
 
 # One program with either of two modules for its ranks, so that sheaf-legendre runs where there is no MPI.
 function(add_legendre name ranks)
-  add_executable(${name} legendre/${ranks}.f90 legendre/sphere.f90 legendre/transposition.f90 legendre/transform.F90
-                         legendre/main.f90)
+  add_executable(${name} legendre/${ranks}.f90 legendre/sphere.f90 legendre/stages.f90 legendre/transposition.f90
+                         legendre/transform.F90 legendre/main.f90)
   set_target_properties(${name} PROPERTIES Fortran_MODULE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${ranks})
   target_link_libraries(${name} PRIVATE Sheaf::hicblas ${ARGN})
   install(TARGETS ${name} DESTINATION bin)

@@ -11,20 +11,21 @@
   use hicblas_mod, only: clean_gemm, hip_dgemm_batched_overload
   use hipfort, only: hipDeviceSynchronize, hipFree, hipMalloc, hipMemcpy, hipMemcpyDefault
   use hipfort_check, only: hipCheck
-  use ranks, only: exchange, my_rank, rank_count, total
+  use ranks, only: my_rank, rank_count
   use sphere
-  use transposition
+  use transposition, only: message_layout
   implicit none
   private
-  public :: round_trip
+  public :: coefficients, get_columns, legendre_transform, part, put_columns, set_known_harmonic, set_random_fields
+  public :: set_up_part, tear_down_part
 
-  integer, parameter :: symmetric = 0, antisymmetric = 1
   integer(jpim), parameter :: resolution = 1
   integer(c_int), parameter :: queue = 1
   type(growing_allocation_type), pointer :: no_allocator => null()
 
   !> One part of the transform. Its groups are this rank's wavenumbers but 0, one after another in device memory.
   type :: part
+    integer :: parity
     integer(jpim) :: rows, ld  ! A real and an imaginary row for each field, and that number padded.
     integer(jpim), allocatable :: wavenumbers(:), degrees(:), latitudes(:), table_ld(:)
     integer(jpib), allocatable :: spectral_at(:), table_at(:), fourier_at(:)
@@ -34,50 +35,7 @@
 
 contains
 
-  !> Takes random fields to the grid and back. Gives the relative error, and the rate of the products in GFLOP/s.
-  subroutine round_trip(grid, fields, error, rate)
-    type(gaussian_grid), intent(in) :: grid
-    integer, intent(in) :: fields
-    real(jprd), intent(out) :: error, rate
-    integer, parameter :: repeats = 5
-    type(part) :: parts(symmetric:antisymmetric)
-    real(jprd), allocatable :: original(:), change(:)
-    real(jprd) :: work
-    integer(jpib) :: start, finish, ticks_per_second
-    integer :: i
-
-    do i = symmetric, antisymmetric
-      call set_up(parts(i), grid, fields, i)
-    end do
-    allocate (original, source=[coefficients(parts(symmetric)), coefficients(parts(antisymmetric))])
-
-    call transform(parts, inverse=.true.)
-    do i = symmetric, antisymmetric
-      call visit_grid(parts(i), grid)
-    end do
-    call transform(parts, inverse=.false.)
-    allocate (change, source=[coefficients(parts(symmetric)), coefficients(parts(antisymmetric))] - original)
-    error = sqrt(total(sum(change**2)))
-    error = error / sqrt(total(sum(original**2)))
-
-    call system_clock(start, ticks_per_second)
-    do i = 1, repeats
-      call transform(parts, inverse=.false.)  ! Always from the same input, so the values stay in range.
-    end do
-    do i = 1, repeats
-      call transform(parts, inverse=.true.)
-    end do
-    work = total(2 * repeats * (flops(parts(symmetric)) + flops(parts(antisymmetric))))  ! Waits for every rank.
-    call system_clock(finish)
-    rate = work * 1e-9_jprd / (real(finish - start, jprd) / real(ticks_per_second, jprd))
-
-    do i = symmetric, antisymmetric
-      call tear_down(parts(i))
-    end do
-    call clean_gemm(resolution)
-  end subroutine
-
-  subroutine transform(parts, inverse)
+  subroutine legendre_transform(parts, inverse)
     type(part), intent(inout) :: parts(:)
     logical, intent(in) :: inverse
     integer(jpim) :: i, fields, all_latitudes, all_degrees
@@ -107,65 +65,76 @@ contains
     call hipCheck(hipDeviceSynchronize())
   end subroutine
 
-  !> Between the transforms a model takes the coefficients to the ranks that have their latitudes. There it adds and
-  !> subtracts the parts to get its two hemispheres, goes to grid points and back by FFTs, and splits the hemispheres
-  !> again. All that leaves each part doubled. The quadrature weights follow, and then the way home.
-  subroutine visit_grid(p, grid)
-    type(part), intent(inout) :: p
+  !> Copies the part's Fourier coefficients to the host, in the order in which they are sent.
+  subroutine get_columns(p, grid, home, columns)
+    type(part), intent(in) :: p
     type(gaussian_grid), intent(in) :: grid
-    type(message_layout) :: home, away
+    type(message_layout), intent(in) :: home
+    real(jprd), intent(out) :: columns(:, :)
     real(wp), allocatable, target :: fourier(:)
     real(jprd), allocatable, target :: zonal(:, :)
-    real(jprd), allocatable :: at_home(:, :), on_grid(:, :)
+    integer(jpib) :: at
     integer :: i
 
-    home = messages(grid, by_latitude=.false.)
-    away = messages(grid, by_latitude=.true.)
     allocate (fourier(size(p%fourier, kind=jpib)), zonal(p%rows / 2, size(p%zonal_table, 1)))
-    allocate (at_home(p%rows, size(home%latitude)), on_grid(p%rows, size(away%latitude)), source=0.0_jprd)
     call hipCheck(hipMemcpy(fourier, p%fourier, hipMemcpyDefault))
     call hipCheck(hipMemcpy(zonal, p%zonal_fourier, hipMemcpyDefault))
     do i = 1, size(home%latitude)
-      if (home%wavenumber(i) == 0) at_home(::2, i) = zonal(:, home%latitude(i))
-      if (home%wavenumber(i) > 0) at_home(:, i) = fourier(column_at(i) + 1:column_at(i) + p%rows)
+      if (home%wavenumber(i) == 0) then
+        columns(1::2, i) = zonal(:, home%latitude(i))
+        columns(2::2, i) = 0
+      else
+        at = column_at(p, grid, home%wavenumber(i), home%latitude(i))
+        columns(:, i) = fourier(at + 1:at + p%rows)
+      end if
     end do
+  end subroutine
 
-    call exchange(at_home, home%counts, on_grid, away%counts)
-    do i = 1, size(away%latitude)
-      on_grid(:, i) = on_grid(:, i) * (2 * grid%weight(away%latitude(i)))
-    end do
-    call exchange(on_grid, away%counts, at_home, home%counts)
+  subroutine put_columns(p, grid, home, columns)
+    type(part), intent(inout) :: p
+    type(gaussian_grid), intent(in) :: grid
+    type(message_layout), intent(in) :: home
+    real(jprd), intent(in) :: columns(:, :)
+    real(wp), allocatable, target :: fourier(:)
+    real(jprd), allocatable, target :: zonal(:, :)
+    integer(jpib) :: at
+    integer :: i
 
+    allocate (fourier(size(p%fourier, kind=jpib)), zonal(p%rows / 2, size(p%zonal_table, 1)))
     do i = 1, size(home%latitude)
-      if (home%wavenumber(i) == 0) zonal(:, home%latitude(i)) = at_home(::2, i)
-      if (home%wavenumber(i) > 0) fourier(column_at(i) + 1:column_at(i) + p%rows) = real(at_home(:, i), wp)
+      if (home%wavenumber(i) == 0) then
+        zonal(:, home%latitude(i)) = columns(1::2, i)
+      else
+        at = column_at(p, grid, home%wavenumber(i), home%latitude(i))
+        fourier(at + 1:at + p%rows) = real(columns(:, i), wp)
+      end if
     end do
     call hipCheck(hipMemcpy(p%fourier, fourier, hipMemcpyDefault))
     call hipCheck(hipMemcpy(p%zonal_fourier, zonal, hipMemcpyDefault))
-
-  contains
-
-    !> A group holds the latitudes that are nearest to the equator.
-    integer(jpib) function column_at(column)
-      integer, intent(in) :: column
-      integer :: g
-
-      g = 1 + (home%wavenumber(column) - p%wavenumbers(1)) / rank_count
-      column_at = p%fourier_at(g) + int(home%latitude(column) - 1 - (size(grid%mu) - p%latitudes(g)), jpib) * p%ld
-    end function
-
   end subroutine
 
-  !> Lays out one part, computes its Legendre functions and draws its coefficients. Degrees run up to T + 1.
-  subroutine set_up(p, grid, fields, parity)
+  !> A group holds the latitudes that are nearest to the equator.
+  integer(jpib) function column_at(p, grid, wavenumber, latitude)
+    type(part), intent(in) :: p
+    type(gaussian_grid), intent(in) :: grid
+    integer, intent(in) :: wavenumber, latitude
+    integer :: g
+
+    g = 1 + (wavenumber - p%wavenumbers(1)) / rank_count
+    column_at = p%fourier_at(g) + int(latitude - 1 - (size(grid%mu) - p%latitudes(g)), jpib) * p%ld
+  end function
+
+  !> Lays out one part, and computes its Legendre functions. Degrees run up to T + 1.
+  subroutine set_up_part(p, grid, fields, parity)
     type(part), intent(out) :: p
     type(gaussian_grid), intent(in) :: grid
     integer, intent(in) :: fields, parity
-    real(wp), allocatable, target :: table(:), spectral(:)
+    real(wp), allocatable, target :: table(:)
     real(wp), pointer :: group(:, :)
     integer :: g, groups, t, w
 
     t = grid%truncation
+    p%parity = parity
     p%rows = 2 * fields
     p%ld = padded(p%rows)
     p%wavenumbers = [(w, w = merge(rank_count, my_rank, my_rank == 0), t, rank_count)]
@@ -177,21 +146,19 @@ contains
     p%fourier_at = running_total(p%ld * int(p%table_ld, jpib))
     p%table_at = running_total(p%table_ld * int(padded(p%degrees), jpib))
 
-    allocate (table(p%table_at(groups + 1)), spectral(p%spectral_at(groups + 1)), source=0.0_wp)
+    allocate (table(p%table_at(groups + 1)), source=0.0_wp)
     do g = 1, groups
       w = p%wavenumbers(g)
       group(1:p%table_ld(g), 1:p%degrees(g)) => table(p%table_at(g) + 1:)
       group(:p%latitudes(g), :) = real(functions_of_part(w, grid%mu(t + 2 - p%latitudes(g):)), wp)
-      group(1:p%ld, 1:p%degrees(g)) => spectral(p%spectral_at(g) + 1:)
-      group(:p%rows, :) = real(reshape(noise(2 * w + parity, p%rows * p%degrees(g)), [p%rows, p%degrees(g)]), wp)
     end do
     call hipCheck(hipMalloc(p%table, source=table))
-    call hipCheck(hipMalloc(p%spectral, source=spectral))
+    call hipCheck(hipMalloc(p%spectral, dims8=[p%spectral_at(groups + 1)]))
     call hipCheck(hipMalloc(p%fourier, dims8=[p%fourier_at(groups + 1)]))
 
     if (my_rank == 0) call hipCheck(hipMalloc(p%zonal_table, source=functions_of_part(0, grid%mu)))
     if (my_rank /= 0) call hipCheck(hipMalloc(p%zonal_table, 0, 0))
-    call hipCheck(hipMalloc(p%zonal_spectral, source=noise(parity, fields * size(p%zonal_table, 2))))
+    call hipCheck(hipMalloc(p%zonal_spectral, fields * size(p%zonal_table, 2)))
     call hipCheck(hipMalloc(p%zonal_fourier, fields * size(p%zonal_table, 1)))
 
   contains
@@ -206,6 +173,36 @@ contains
       end associate
     end function
 
+  end subroutine
+
+  !> Makes every field a multiple of the known harmonic, which is the first antisymmetric one of wavenumber 1.
+  subroutine set_known_harmonic(p)
+    type(part), intent(inout) :: p
+    real(wp), allocatable, target :: spectral(:)
+    integer :: f
+
+    allocate (spectral(size(p%spectral, kind=jpib)), source=0.0_wp)
+    if (p%parity == antisymmetric .and. any(p%wavenumbers == 1)) then
+      spectral(:p%rows) = real([(real(known_coefficient(f)), aimag(known_coefficient(f)), f = 1, p%rows / 2)], wp)
+    end if
+    call hipCheck(hipMemcpy(p%spectral, spectral, hipMemcpyDefault))
+    call hipCheck(hipMemcpy(p%zonal_spectral, spread(0.0_jprd, 1, size(p%zonal_spectral)), hipMemcpyDefault))
+  end subroutine
+
+  subroutine set_random_fields(p)
+    type(part), intent(inout) :: p
+    real(wp), allocatable, target :: spectral(:)
+    real(wp), pointer :: group(:, :)
+    integer :: g
+
+    allocate (spectral(size(p%spectral, kind=jpib)), source=0.0_wp)
+    do g = 1, size(p%wavenumbers)
+      group(1:p%ld, 1:p%degrees(g)) => spectral(p%spectral_at(g) + 1:)
+      group(:p%rows, :) = &
+        real(reshape(noise(2 * p%wavenumbers(g) + p%parity, p%rows * p%degrees(g)), [p%rows, p%degrees(g)]), wp)
+    end do
+    call hipCheck(hipMemcpy(p%spectral, spectral, hipMemcpyDefault))
+    call hipCheck(hipMemcpy(p%zonal_spectral, noise(p%parity, size(p%zonal_spectral)), hipMemcpyDefault))
   end subroutine
 
   !> Numbers between -1 and 1 that depend on the seed alone, so that the fields are the same on any number of ranks.
@@ -224,7 +221,7 @@ contains
     end do
   end function
 
-  subroutine tear_down(p)
+  subroutine tear_down_part(p)
     type(part), intent(inout) :: p
 
     call hipCheck(hipFree(p%spectral))
@@ -233,6 +230,7 @@ contains
     call hipCheck(hipFree(p%zonal_spectral))
     call hipCheck(hipFree(p%zonal_table))
     call hipCheck(hipFree(p%zonal_fourier))
+    call clean_gemm(resolution)
   end subroutine
 
   !> A copy on the host of all the spectral coefficients of a part.
@@ -246,11 +244,6 @@ contains
     call hipCheck(hipMemcpy(waves, p%spectral, hipMemcpyDefault))
     call hipCheck(hipMemcpy(zonal, p%zonal_spectral, hipMemcpyDefault))
     coefficients = [zonal, real(waves, jprd)]
-  end function
-
-  real(jprd) function flops(p)
-    type(part), intent(in) :: p
-    flops = p%rows * (2 * sum(real(p%degrees, jprd) * p%latitudes) + size(p%zonal_table))
   end function
 
   elemental integer(jpim) function padded(extent)

@@ -1,4 +1,4 @@
-!> The Legendre half of a weather model's spectral transform, there and back, through HICBLAS.
+!> A weather model's spectral transform, to the grid and back, through HICBLAS and HICFFT.
 !>
 !>     sheaf-legendre [--all-latitudes] [TRUNCATION [FIELDS]]
 !>     mpirun -n RANKS sheaf-legendre-mpi ...
@@ -10,6 +10,7 @@ program legendre
   use ranks
   use sheaf, only: sheaf_backend, sheaf_threads
   use sphere
+  use stages
   use transform_double, only: round_trip_double => round_trip
   use transform_single, only: round_trip_single => round_trip
   implicit none
@@ -18,11 +19,11 @@ program legendre
   integer, parameter :: highest_truncation = 1279
   ! Below this one, what the reduced grid leaves out comes close to the limit for double precision, or exceeds it.
   integer, parameter :: lowest_reduced = 79
-  integer :: truncation = 159, fields = 137, devices, rank_on_node
+  integer :: truncation = 159, fields = 137, devices, rank_on_node, stage
   real(jprd) :: threads
   logical :: reduced = .true., passed = .true.
   type(gaussian_grid) :: grid
-  real(jprd) :: error, rate
+  type(outcome) :: double, single
 
   call start_ranks(rank_on_node)
   call read_arguments()
@@ -31,29 +32,37 @@ program legendre
   call hipCheck(hipGetDeviceCount(devices))
   call hipCheck(hipSetDevice(mod(rank_on_node, devices)))
   threads = total(real(sheaf_threads(), jprd))
-  if (my_rank == 0) print '(a, i0, a, i0, 4a)', 'Legendre transform at T', truncation, ', ', fields, ' fields, ', &
-    trim(merge('reduced grid ', 'all latitudes', reduced)), ', back end ', sheaf_backend()
+  if (my_rank == 0) print '(a, i0, a, i0, 4a)', 'Spectral transform at T', truncation, ', ', fields, ' fields, ', &
+    trim(merge('octahedral grid', 'all latitudes  ', reduced)), ', back end ', sheaf_backend()
   if (my_rank == 0 .and. rank_count > 1) print '(2x, 2(i0, a))', rank_count, ' ranks with ', nint(threads), ' threads'
 
   ! The reduced grid leaves out terms of about 1e-11; with all latitudes only rounding remains.
   grid = make_grid(truncation, reduced)
-  call round_trip_double(grid, fields, error, rate)
-  call report('double', 1e-10_jprd)
-  call round_trip_single(grid, fields, error, rate)
-  call report('single', 1e-4_jprd)
+  double = round_trip_double(grid, fields)
+  single = round_trip_single(grid, fields)
+  if (my_rank == 0) then
+    print '(2x, a, t28, 2a10)', 'milliseconds', 'double', 'single'
+    print '(2x, a, t28, 2f10.2)', &
+      (stage_names(stage), 1000 * double%seconds(stage), 1000 * single%seconds(stage), stage = 1, size(stage_names))
+  end if
+  call report('double', double, 1e-10_jprd)
+  call report('single', single, 1e-4_jprd)
   call stop_ranks()
   if (.not. passed) stop 1, quiet=.true.
 
 contains
 
-  subroutine report(precision, limit)
+  subroutine report(precision, found, limit)
     character(*), intent(in) :: precision
+    type(outcome), intent(in) :: found
     real(jprd), intent(in) :: limit
+    logical :: is_right
 
-    passed = passed .and. error <= limit
+    is_right = found%harmonic_error <= limit .and. found%round_trip_error <= limit
+    passed = passed .and. is_right
     if (my_rank /= 0) return
-    print '(2x, a, f10.1, a, es8.2, a, es7.1, 2a)', precision, rate, ' GFLOP/s   round-trip error ', error, &
-      ' (limit ', limit, ')   ', trim(merge('ok    ', 'FAILED', error <= limit))
+    print '(2x, a, 2(a, es8.2), a, es7.1, 2a)', precision, ': known harmonic''s error ', found%harmonic_error, &
+      ', round-trip error ', found%round_trip_error, ' (limit ', limit, ')   ', trim(merge('ok    ', 'FAILED', is_right))
   end subroutine
 
   subroutine read_arguments()

@@ -3,19 +3,24 @@ module sphere
   use ec_parkind, only: jprd
   implicit none
   private
-  public :: gaussian_grid, make_grid, legendre_functions
+  public :: antisymmetric, gaussian_grid, known_coefficient, known_harmonic, legendre_functions, make_grid, symmetric
 
-  !> The northern half of a cubic octahedral grid, from the pole to the equator.
+  !> The two parts of a field, about the equator.
+  integer, parameter :: symmetric = 0, antisymmetric = 1
+
+  !> The northern half of a cubic grid, from the pole to the equator.
   type :: gaussian_grid
     integer :: truncation
     real(jprd), allocatable :: mu(:)      !< The sine of each latitude.
     real(jprd), allocatable :: weight(:)  !< Gauss's weights, which sum to 1 over both halves.
+    integer, allocatable :: points(:)     !< The number of them around each latitude.
     integer, allocatable :: reach(:)      !< The highest zonal wavenumber that each latitude carries.
   end type
 
 contains
 
-  !> On a reduced grid the short circles near the poles leave out the waves that they cannot resolve.
+  !> The reduced grid is octahedral, and its short circles near the poles leave out the waves that they cannot resolve.
+  !> Otherwise every circle has as many points as the equator needs.
   function make_grid(truncation, reduced) result(grid)
     integer, intent(in) :: truncation
     logical, intent(in) :: reduced
@@ -24,11 +29,12 @@ contains
 
     latitudes = truncation + 1
     grid%truncation = truncation
-    allocate (grid%mu(latitudes), grid%weight(latitudes), grid%reach(latitudes))
+    allocate (grid%mu(latitudes), grid%weight(latitudes), grid%points(latitudes), grid%reach(latitudes))
     reach = 0
     do j = 1, latitudes
       call gauss_point(2 * latitudes, j, grid%mu(j), grid%weight(j))
       reach = min(truncation, max(reach, int((15 + 4 * j) / (3 - grid%mu(j)**2)) - 1))
+      grid%points(j) = merge(16 + 4 * j, 4 * latitudes, reduced)
       grid%reach(j) = merge(reach, truncation, reduced)
     end do
   end function
@@ -76,6 +82,23 @@ contains
       coupling = sqrt(real(degree**2 - w**2, jprd) / (4 * degree**2 - 1))
     end function
 
+  end function
+
+  !> The spherical harmonic of degree 2 and wavenumber 1 around a latitude, from its formula.
+  function known_harmonic(mu, points) result(values)
+    real(jprd), intent(in) :: mu
+    integer, intent(in) :: points
+    complex(jprd) :: values(points)
+    integer :: i
+
+    values = sqrt(7.5_jprd * (1 - mu) * (1 + mu)) * mu * &
+      exp(cmplx(0, [(2 * acos(-1.0_jprd) * i / points, i = 0, points - 1)], jprd))
+  end function
+
+  !> A coefficient of that harmonic which differs from field to field.
+  complex(jprd) function known_coefficient(field)
+    integer, intent(in) :: field
+    known_coefficient = cmplx(1, -1.0_jprd / field, jprd)
   end function
 
 end module sphere

@@ -2,7 +2,7 @@
 
   subroutine BATCHED_ON_ARRAYS(cta, ctb, m, n, k, alpha, a, lda, tda, b, ldb, tdb, beta, c, ldc, tdc, batchcount, &
       stream, alloc)
-    character(kind=c_char), intent(in) :: cta, ctb
+    character(kind=c_char), value :: cta, ctb
     integer(c_int), intent(in) :: m, n, k, lda, tda, ldb, tdb, ldc, tdc, batchcount
     real(REAL_KIND), intent(in) :: alpha, beta
     real(REAL_KIND), intent(in), target, contiguous :: a(..), b(..)
@@ -17,7 +17,7 @@
   subroutine GROUPED_ON_ARRAYS(resol_id, blas_id, cta, ctb, m, n, k, alpha, a, lda, offseta, b, ldb, offsetb, beta, &
       c, ldc, offsetc, batchcount, stream, alloc)
     integer(c_int), intent(in) :: resol_id, blas_id, m, lda, ldc, batchcount
-    character(kind=c_char), intent(in) :: cta, ctb
+    character(kind=c_char), value :: cta, ctb
     integer(c_int), intent(in), target, contiguous :: n(..), k(..), ldb(..)
     integer(c_int64_t), intent(in), target, contiguous :: offseta(..), offsetb(..), offsetc(..)
     real(REAL_KIND), intent(in) :: alpha, beta

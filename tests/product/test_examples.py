@@ -37,7 +37,6 @@ class Examples(unittest.TestCase):
             self.assertEqual(run(program, SHEAF_CHECK=1), run(program), program.name)
         self.assertNotIn("never freed", run(LEGENDRE, 31, 2, SHEAF_CHECK=1))
 
-    @unittest.skipUnless((BUILD / "lib/libhipfft.so").exists(), "hipFFT was not built")
     def test_the_fft_example(self):
         self.assertEqual(run(BUILD / "bin/rows_fft"), "means: 1 2.5\n")
 
@@ -61,6 +60,13 @@ class Examples(unittest.TestCase):
         double, single = errors()
         self.assertTrue(1e-13 < double < 1e-10, double)
         self.assertTrue(1e-8 < single < 1e-5, single)
+
+    def test_it_finds_the_known_harmonic_and_times_each_stage(self):
+        output = run(LEGENDRE, 95, 5)
+        double, single = map(float, re.findall(r"known harmonic's error (\S+),", output))
+        self.assertTrue(0 < double < 1e-14 and 1e-9 < single < 1e-6, output)
+        stages = re.findall(r"(Legendre|transposition|Fourier)\D+ \d+\.\d\d +\d+\.\d\d\n", output)
+        self.assertEqual(stages, ["Legendre", "transposition", "Fourier", "Fourier", "transposition", "Legendre"])
 
     def test_all_latitudes_leave_only_rounding(self):
         self.assertTrue(0 < errors("--all-latitudes")[0] < 1e-13)

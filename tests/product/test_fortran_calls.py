@@ -26,7 +26,7 @@ NUMBERS = {
 }
 # hipfort takes these as variables, and puts "my" before a name that means something in Fortran.
 VARIABLES = "alpha|beta|[cs]|tol|boost_val|position|nnzTotalDevHostPtr|pBufferSize.*|size"
-RENAMED = ("data", "format", "info", "kind", "result", "size", "stop", "type", "value")
+RENAMED = ("data", "format", "info", "kind", "precision", "result", "size", "stop", "type", "value")
 
 
 def declarations(header, status, variables):
@@ -47,7 +47,7 @@ def declarations(header, status, variables):
 
     found = re.findall(rf"\b{status} (\w+)\((.*?)\);", text)
     has_fortran = ((name, listed) for name, listed in found if not re.search(r"(_v2|_64)$|^hipsolverDn", name))
-    return {name: [parameter(each) for each in listed.split(",")] for name, listed in has_fortran}
+    return {name: [parameter(each) for each in listed.split(",") if each != "void"] for name, listed in has_fortran}
 
 
 def variable(ftype):
@@ -71,10 +71,11 @@ HICBLAS_SECTIONS = """
 program sections
   use growing_allocator_mod
   use hicblas_mod
+  use tpm_hicfft
   implicit none
   type(growing_allocation_type), pointer :: alloc => null()
-  real(c_double) :: a(8) = 1, b(4, 4) = 1, c(8) = 0
-  integer(jpib) :: offsets(1) = 0
+  real(c_double), target :: a(8) = 1, b(4, 4) = 1, c(8) = 0
+  integer(jpib) :: offsets(1) = 0, rows(3) = [0, 0, 4]
   character :: which
 
   call get_command_argument(1, which)
@@ -90,6 +91,10 @@ program sections
   case ('5')
     call hip_dgemm_grouped_overload(1, 1, 'N', 'N', 2, [2], [2], 1d0, a, 2, offsets, b, [2], offsets, 0d0, c(::2), 2, &
                                     offsets, 1, 1, alloc)
+  case ('6')
+    call execute_dir_fft(a, c(::2), 1, 1, [2], rows(2:), alloc)
+  case ('7')
+    call execute_inv_fft(a, c, 1, 1, [2], rows(::2), alloc)
   end select
 contains
   subroutine batched(x, y, ldy, z)
@@ -134,19 +139,23 @@ class Calls(unittest.TestCase):
     def test_hipsolver(self):
         self.check("hipsolver", "hipsolverStatus_t", 16, variables="devInfo|lwork")
 
-    @unittest.skipUnless((BUILD / "lib/libhipfft.so").exists(), "hipFFT is not built")
     def test_hipfft(self):
         self.check("hipfft", "hipfftResult", 30)
 
-    def test_hicblas_aborts_on_a_section_that_it_would_misread(self):
+    def test_rocfft(self):
+        self.check("rocfft", "rocfft_status", 15, variables="size_in_bytes")
+
+    def test_hicblas_and_hicfft_abort_on_a_section_that_they_would_misread(self):
         self.build(HICBLAS_SECTIONS)
         messages = (
-            "the elements in a column of AARRAY must be adjacent in memory",
-            "LDB steps by 2, but BARRAY is a section whose step in memory is 4",
-            "the elements in a column of BARRAY must be adjacent in memory",
-            "the elements in a column of CARRAY must be adjacent in memory",
-            "CARRAY must be contiguous",
+            "HICBLAS: the elements in a column of AARRAY must be adjacent in memory",
+            "HICBLAS: LDB steps by 2, but BARRAY is a section whose step in memory is 4",
+            "HICBLAS: the elements in a column of BARRAY must be adjacent in memory",
+            "HICBLAS: the elements in a column of CARRAY must be adjacent in memory",
+            "HICBLAS: CARRAY must be contiguous",
+            "HICFFT: PREEL_COMPLEX must be contiguous",
+            "HICFFT: OFFSETS must be contiguous",
         )
         for case, message in enumerate(messages, 1):
             printed = run(self.folder / "calls", case, status=-signal.SIGABRT, SHEAF_BACKEND="cpu")
-            self.assertIn(f"HICBLAS: {message}\n", printed)
+            self.assertIn(f"{message}\n", printed)

@@ -9,11 +9,9 @@ from pathlib import Path
 from programs import BUILD, SOURCE, run
 
 sys.path.insert(0, str(SOURCE))
-from api.dialects import HIPFFT, IN_LIBSHEAF, PRIVATE_ENTRY_POINT
+from api.dialects import LIBRARIES
 
 FORTRAN = re.search(r"^CMAKE_Fortran_COMPILER:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)[1]
-HAS_FFT = (BUILD / "lib/libhipfft.so").exists()
-LIBRARIES = IN_LIBSHEAF + (HIPFFT,) * HAS_FFT
 INCLUDES = "".join(f"#include <{library.header}>\n" for library in LIBRARIES)
 SUMS = "sums:  3.0  7.0 11.0\n"
 
@@ -50,9 +48,12 @@ class Installed(unittest.TestCase):
 
     def test_exports_the_table_and_nothing_else(self):
         library = self.prefix / "lib/libsheaf.so"
-        self.assertCountEqual(exports(library), [*names_in(*IN_LIBSHEAF), PRIVATE_ENTRY_POINT])
+        self.assertCountEqual(exports(library), names_in(*LIBRARIES))
         self.assertNotRegex(run("readelf", "-d", library), r"NEEDED.*(cuda|gfortran|blas|fftw)")
-        for name in ("amdhip64", "rocblas", "hipblas", "hipsparse", "rocsparse", "rocsolver", "hipsolver"):
+        for name in (
+            "amdhip64",
+            *(maker + kind for maker in ("roc", "hip") for kind in ("blas", "sparse", "solver", "fft")),
+        ):
             self.assertEqual((self.prefix / f"lib/lib{name}.so").resolve(), library.resolve())
 
     def test_nothing_leads_back_to_the_checkout(self):
@@ -65,20 +66,12 @@ class Installed(unittest.TestCase):
             for folder in (SOURCE, BUILD):
                 self.assertNotIn(bytes(folder), content, path)
 
-    @unittest.skipUnless(HAS_FFT, "hipFFT was not built")
-    def test_only_programs_that_call_hipfft_depend_on_it(self):
-        self.assertCountEqual(exports(self.prefix / "lib/libhipfft.so"), names_in(HIPFFT))
-        self.hipfc(self.write("fft.f90", "use hipfort_hipfft\ni = hipfftGetVersion(j)\nprint '(i0)', j\nend\n"))
-        self.assertEqual(run(self.work / "a.out"), "10029\n")
-        self.hipfc(self.write("plain.f90", "use hipfort\ni = hipInit(0)\nend\n"))
-        self.assertNotIn("hipfft", run("readelf", "-d", self.work / "a.out"))
-
     def test_a_program_that_names_every_function_links_and_headers_are_c11_and_cpp11(self):
         uses = "".join(f"  KEEP({name});\n" for name in names_in(*LIBRARIES))
         c = "#define KEEP(f) sink = (void (*)(void))f\n"
         source = self.write("all.c", f"{INCLUDES}{c}void (*volatile sink)(void);\nint main(void) {{\n{uses}}}\n")
         flags = ["-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{self.prefix}/include"]
-        links = [f"-L{self.prefix}/lib", "-lrocblas", *["-lhipfft"] * HAS_FFT]
+        links = [f"-L{self.prefix}/lib", "-lrocblas", "-lhipfft", "-lrocfft"]
         for defines in ([], ["-DHIPBLAS_V2", "-D__HIP_PLATFORM_AMD__"]):
             run("cc", "-std=c11", *flags, *defines, source, *links, cwd=self.work)
             for header in (library.header for library in LIBRARIES):
@@ -103,7 +96,7 @@ class Installed(unittest.TestCase):
             self.assertEqual([float(word) for word in run(self.work / "sums", SHEAF_CHECK=checks).split()], [3, 7, 11])
 
     def test_hipfc_compiles_and_links_apart_with_hicblas(self):
-        for name in ("one_rank.f90", "sphere.f90", "transposition.f90", "transform.F90", "main.f90"):
+        for name in ("one_rank.f90", "sphere.f90", "stages.f90", "transposition.f90", "transform.F90", "main.f90"):
             self.assertEqual(self.hipfc("--offload-arch=gfx90a", "-c", SOURCE / "examples/legendre" / name), "")
         self.hipfc("-lhipblas", "-lrocsolver", *self.work.glob("*.o"), "-o", "legendre")
         self.assertIn("ok", run(self.work / "legendre", "31", "2"))
@@ -140,7 +133,6 @@ class Installed(unittest.TestCase):
         self.assertEqual(run(self.work / "out/batched_asum_cpp"), SUMS)
         self.assertIn("ok", run(self.work / "out/sheaf-legendre", "31", "2"))
 
-    @unittest.skipUnless(HAS_FFT, "hipFFT was not built")
     def test_a_build_like_ectranss_needs_no_flags_and_its_wrappers_can_be_interposed(self):
         self.write(
             "CMakeLists.txt",
@@ -183,14 +175,14 @@ class Installed(unittest.TestCase):
             "CMakeLists.txt",
             """cmake_minimum_required(VERSION 3.25)
             project(Outside CXX Fortran)
-            foreach(package Sheaf HIP hip rocblas hipblas hipsparse rocsparse rocsolver hipsolver hipfort)
+            foreach(package Sheaf HIP hip rocblas hipblas hipsparse rocsparse rocsolver hipsolver rocfft hipfort)
               find_package(${package} REQUIRED)
             endforeach()
             add_executable(in_cpp cpp/batched_asum.cpp)
             target_link_libraries(in_cpp roc::rocblas roc::hipblas roc::hipsparse hip::host)
-            target_link_libraries(in_cpp roc::rocsparse roc::rocsolver roc::hipsolver)
+            target_link_libraries(in_cpp roc::rocsparse roc::rocsolver roc::hipsolver roc::rocfft Sheaf::hipfft)
             add_executable(in_fortran fortran/batched_asum.f90)
-            target_link_libraries(in_fortran hipfort::rocblas)""",
+            target_link_libraries(in_fortran hipfort::rocblas hipfort::hipfft hipfort::rocfft)""",
         )
         self.build()
         self.assertEqual(run(self.work / "out/in_cpp"), SUMS)

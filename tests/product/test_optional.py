@@ -34,11 +34,11 @@ class Optional(unittest.TestCase):
             self.module(name, "-lgone")
         report = run("cmake", "-G", "Ninja", "-S", SOURCE, "-B", self.work / "out", **self.environment)
         self.assertIn("sheaf-legendre-mpi is not built", report)
-        self.assertIn("hipFFT is not built", report)
+        self.assertIn("FFTW was not found", report)
         commands = run("ninja", "-C", self.work / "out", "-t", "commands", "all")
         self.assertIn("bin/sheaf-legendre", commands)
         self.assertIn("bin/sheaf-benchmark", commands)
-        self.assertNotRegex(commands, r"-lgone|/gone|mpi_ranks|bench/peers/|src/fft/")
+        self.assertNotRegex(commands, r"-lgone|/gone|mpi_ranks|bench/peers/|accuracy_test")
 
     def test_a_toolkit_that_cannot_build_sheaf_is_not_chosen(self):
         self.program("nvidia-smi", "echo GPU 0")
