@@ -104,12 +104,7 @@ struct DenseProduct {
       sines[i] = {};
       window[i] = look_up(roots + depth * i);
     }
-#pragma unroll Tiles
-    for (int first = 0; first < half; first += depth) {
-      const Complex<double> next = look_up(roots + (first + depth * Tiles));
-      const int point = first + t;
-      const Complex<T> a = point < half ? read(column + point * pass.stride) : Complex<T>{};
-      const Complex<T> b = point < half ? read(column + (point + half) * pass.stride) : Complex<T>{};
+    const auto step = [&](Complex<T> a, Complex<T> b) {
       const StepOfB<double> sum{{a.re + b.re, a.im + b.im}};
       const StepOfB<double> difference{{a.re - b.re, a.im - b.im}};
       total += {sum.values[0], sum.values[1]};
@@ -117,9 +112,28 @@ struct DenseProduct {
       for (int i = 0; i < Tiles; ++i) {
         add_step(cosines[i], {window[i].re}, sum);
         add_step(sines[i], {window[i].im}, difference);
-        window[i] = i + 1 < Tiles ? window[i + 1] : next;
+        if (i > 0) window[i - 1] = window[i];
       }
+    };
+    // Each step reads for the next. A lane that has no point in the last one reads its previous point again.
+    const Complex<T>* point = column + t * pass.stride;
+    const int opposite = half * pass.stride;
+    Complex<T> a = read(point);
+    Complex<T> b = read(point + opposite);
+#pragma unroll 1
+    for (int left = half - t - depth; left + t > 0; left -= depth) {
+      const Complex<double> next_root = look_up(roots + depth * Tiles);
+      roots += depth;
+      point += left > 0 ? depth * pass.stride : 0;
+      const Complex<T> next_a = read(point);
+      const Complex<T> next_b = read(point + opposite);
+      step(a, b);
+      window[Tiles - 1] = next_root;
+      a = next_a;
+      b = next_b;
     }
+    const bool is_inside = t <= (half - 1) % depth;
+    step(is_inside ? a : Complex<T>{}, is_inside ? b : Complex<T>{});
     total = sum_over_lanes(total, depth);
   }
 

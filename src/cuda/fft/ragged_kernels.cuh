@@ -48,11 +48,7 @@ __device__ __forceinline__ void transform_rows(const RaggedWork<T>& work, Index 
   {
     const FftRecipe recipe = latitude.recipe;
     if (IsShared) rows.prefetch(recipe);
-    if (recipe.padded > recipe.points) {
-      const ChirpedSlots<T> chirped(slots, recipe, tables);
-      for_each_in_rows<1>(rows.count, recipe.per_zero,
-                          [&](int row, int zero) { chirped.put_halves(row, recipe.points + zero, {}, {}); });
-    }
+    if (recipe.padded > 0) ChirpedSlots<T>(slots, recipe, tables).put_zeros(rows.count, recipe);
     with_layout<IsShared>(rows, slots, recipe, tables, [&](auto kind, const auto& places) {
       kind.load(rows, places, recipe, tables.roots + recipe.real_roots, work.is_inverse);
     });

@@ -54,13 +54,14 @@ struct alignas(16) FftPass {
 };
 
 struct FftRecipe {
+  SHEAF_PORTABLE int opposite(int index) const { return index == 0 ? 0 : points - index; }
+
   int length;
   int points;
   int padded;  ///< Half of the length of Bluestein's convolution, or 0 if there is none.
   int slots_per_row;
-  IntDivisor per_point;  ///< These three count the points; the pairs of opposite frequencies; and Bluestein's zeros.
-  IntDivisor per_pair;
-  IntDivisor per_zero;
+  IntDivisor per_point;
+  IntDivisor per_pair;  ///< Of opposite frequencies.
   int pass_count;
   Index passes;
   Index real_roots;  ///< The powers of the root of the real length, one for each pair.

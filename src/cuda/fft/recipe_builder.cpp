@@ -88,7 +88,6 @@ FftRecipe RecipeBuilder<T>::add(Index length, const FftChoice& choice) {
   if (choice.is_bluestein) {
     const Index padded = choice.factors.length();
     recipe.padded = static_cast<int>(padded);
-    recipe.per_zero = IntDivisor(larger(padded - points, 1));
     recipe.places = add_chirp(points);
     if (!odd_roots_.contains(padded)) odd_roots_[padded] = add_powers(2 * padded, padded);
     recipe.odd_roots = odd_roots_[padded];

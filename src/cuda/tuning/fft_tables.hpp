@@ -31,8 +31,8 @@ struct FftTable {
 };
 
 /// Measured on an H200.
-inline constexpr FftTable float_fft_table{256, 128, 256, 0.7};
-inline constexpr FftTable double_fft_table{512, 128, 384, 0.7};
+inline constexpr FftTable float_fft_table{256, 128, 384, 0.9};
+inline constexpr FftTable double_fft_table{400, 256, 384, 0.9};
 
 template <class T>
 constexpr FftTable fft_table(bool has_fast_fp64) {
