@@ -47,7 +47,6 @@ __device__ __forceinline__ void transform_rows(const RaggedWork<T>& work, Index 
   const FftTables<T>& tables = work.tables;
   {
     const FftRecipe recipe = latitude.recipe;
-    if (IsShared) rows.prefetch(recipe);
     if (recipe.padded > 0) ChirpedSlots<T>(slots, recipe, tables).put_zeros(rows.count, recipe);
     with_layout<IsShared>(rows, slots, recipe, tables, [&](auto kind, const auto& places) {
       kind.load(rows, places, recipe, tables.roots + recipe.real_roots, work.is_inverse);

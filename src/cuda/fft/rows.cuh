@@ -2,7 +2,6 @@
 // transform: the inverse conjugates what goes in and what comes out.
 #pragma once
 
-#include "cuda/device/launch.cuh"
 #include "cuda/fft/butterflies.cuh"
 #include "cuda/fft/points.cuh"
 #include "cuda/fft/recipe.hpp"
@@ -39,11 +38,16 @@ struct FactoredSlots {
   using Key = int;
 
   __device__ FactoredSlots(Complex<T>* start, const FftRecipe& recipe, const FftTables<T>& tables)
-      : slots(start), pitch(recipe.slots_per_row), inputs(tables.slots + recipe.places), outputs(inputs + recipe.points) {}
+      : slots(start),
+        pitch(recipe.slots_per_row),
+        inputs(tables.slots + recipe.places),
+        outputs(inputs + recipe.points) {}
 
   __device__ Key of_point(int point) const { return __ldg(inputs + point); }
   __device__ Key of_frequency(int frequency) const { return __ldg(outputs + frequency); }
-  __device__ void put(int row, int /*point*/, Key key, Complex<T> value) const { write(slots + (row * pitch + key), value); }
+  __device__ void put(int row, int /*point*/, Key key, Complex<T> value) const {
+    write(slots + (row * pitch + key), value);
+  }
   __device__ Complex<T> get(int row, int /*frequency*/, Key key) const { return read(slots + (row * pitch + key)); }
 
   Complex<T>* slots;
@@ -131,16 +135,6 @@ struct Rows {
       address[1] = value.im;
     }
   }
-
-  /// Starts all the rows on their way to L2, so that the block waits for memory only once.
-  __device__ void prefetch(const FftRecipe& recipe) const {
-    constexpr int line = 128 / sizeof(T);
-    for (int row = warp_index(); row < count; row += blockDim.x / warp_size) {
-      for (int index = lane_index() * line; index < recipe.length; index += warp_size * line) {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(in + row * pitch + index));
-      }
-    }
-  }
 };
 
 /// From frequencies k and -k of a complex row of half the length, twice the same modes of the real row. With their
@@ -209,7 +203,9 @@ struct EvenRows {
     if (is_inverse) {
       return for_each_in_rows<fetched_bytes>(
           rows.count, recipe.per_point, [&](int /*row*/, int n) { return slots.of_frequency(n); },
-          [&](int row, int n, Key key) { rows.template write_pair<IsAligned>(row, n, conjugate(slots.get(row, n, key))); });
+          [&](int row, int n, Key key) {
+            rows.template write_pair<IsAligned>(row, n, conjugate(slots.get(row, n, key)));
+          });
     }
     struct Keys {
       Key low;
@@ -222,7 +218,8 @@ struct EvenRows {
           return Keys{slots.of_frequency(k), slots.of_frequency(recipe.opposite(k)), look_up(roots + k)};
         },
         [&](int row, int k, const Keys& keys) {
-          const Opposites<T> modes(slots.get(row, k, keys.low), slots.get(row, recipe.opposite(k), keys.high), keys.root);
+          const Opposites<T> modes(slots.get(row, k, keys.low), slots.get(row, recipe.opposite(k), keys.high),
+                                   keys.root);
           rows.template write_pair<IsAligned>(row, recipe.points - k, T{0.5} * modes.high);
           rows.template write_pair<IsAligned>(row, k, T{0.5} * modes.low);
         });

@@ -92,7 +92,7 @@ void choose_block(FftChoice& choice, Index point_bytes, const GpuLimits& gpu, co
   for (choice.threads = table.least_threads;; choice.threads *= 2) {
     const int blocks = resident_fft_threads / choice.threads;
     const Index bytes = blocks == 1 ? gpu.shared_bytes_per_block
-                                    : smaller(choice.threads * table.shared_bytes_per_thread,
+                                    : smaller(choice.threads * fft_shared_bytes_per_thread,
                                               gpu.shared_bytes_per_processor / blocks - reserved_bytes);
     const Index most = smaller(bytes / (choice.slots_per_row() * point_bytes), most_rows_per_block);
     choice.is_shared = most > 0;
@@ -100,8 +100,7 @@ void choose_block(FftChoice& choice, Index point_bytes, const GpuLimits& gpu, co
     choice.rows = *least(std::views::iota(1, static_cast<int>(larger(most, 1)) + 1), [&](int rows) {
       return (1 + 0.2 * static_cast<double>(most) / rows) / tile_use(choice, rows);
     });
-    const bool suits = choice.is_shared && tiles <= choice.threads / warp_size * most_tiles_per_warp &&
-                       tile_use(choice, choice.rows) >= table.least_tile_use;
+    const bool suits = choice.is_shared && tiles <= choice.threads / warp_size * most_tiles_per_warp;
     if (suits || blocks == 1) return;
   }
 }

@@ -16,6 +16,9 @@ inline constexpr int columns_per_tile = 8;
 /// The kernel has 128 registers, so a multiprocessor runs this many threads, in one block or in several.
 inline constexpr int resident_fft_threads = 512;
 
+/// What this leaves of a multiprocessor's memory is its L1 cache, which holds the twiddle factors.
+inline constexpr int fft_shared_bytes_per_thread = 384;
+
 /// A block takes at most this many rows.
 inline constexpr int most_rows_per_block = 32;
 
@@ -24,15 +27,11 @@ struct FftTable {
   int largest_dense_prime;
   /// The smallest block. Rows that do not suit it get twice or four times the threads, and the shared memory.
   int least_threads;
-  /// What this leaves of a multiprocessor's memory is its L1 cache, which holds the twiddle factors.
-  int shared_bytes_per_thread;
-  /// A block is enlarged until this share of the columns in its dense products' tiles holds data.
-  double least_tile_use;
 };
 
 /// Measured on an H200.
-inline constexpr FftTable float_fft_table{256, 128, 384, 0.9};
-inline constexpr FftTable double_fft_table{400, 256, 384, 0.9};
+inline constexpr FftTable float_fft_table{256, 128};
+inline constexpr FftTable double_fft_table{384, 256};
 
 template <class T>
 constexpr FftTable fft_table(bool has_fast_fp64) {
