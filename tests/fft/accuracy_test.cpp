@@ -86,11 +86,11 @@ struct Sample {
     return std::sqrt(static_cast<double>(sum));
   }
 
-  /// FFTW takes longest to plan its real transforms. Their error is at least two thirds of the complex one's, so they
-  /// are asked only when the verdict depends on it.
+  /// FFTW takes longest to plan its real transforms, so they are asked only when the verdict may depend on it. At
+  /// these lengths their error is at least 0.47 of the complex one's, as measured with FFTW 3.3.10.
   void judge(const std::vector<T>& found, const char* interface) const {
     const double error = error_of(found);
-    if (error <= 2 * complex_error) return;
+    if (error <= 3 * 0.42 * complex_error) return;
     const double yardstick = domain == Domain::complex ? complex_error : error_of(Fftw<T>(domain, length)(input));
     EXPECT_LE(error, 3 * yardstick) << interface << ", length " << length << ", domain " << static_cast<int>(domain)
                                     << ": " << error / yardstick << " times FFTW's error";
