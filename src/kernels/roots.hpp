@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cfenv>
 #include <numbers>
 #include <utility>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace sheaf::kernels {
 
 /// An angle is reduced to the first octant in integers, and its root is then the product of two in extended precision.
-/// That takes about 2 sqrt(n / 2) sines for all n roots.
+/// That takes about 2 sqrt(n / 2) sines for all n roots. A user may compute in extended precision too while this lives.
 class Roots {
  public:
   using Exact = Complex<long double>;
@@ -40,6 +41,17 @@ class Roots {
   }
 
  private:
+  /// Extended precision has flags of its own on x86, which DefaultFloatMode does not put back.
+  struct KeptFlags {
+    KeptFlags() { std::fegetenv(&environment); }
+    KeptFlags(const KeptFlags&) = delete;
+    KeptFlags& operator=(const KeptFlags&) = delete;
+    ~KeptFlags() { std::fesetenv(&environment); }
+
+    std::fenv_t environment{};
+  };
+
+  KeptFlags flags_;
   Index n_;
   int shift_;
   std::vector<Exact> fine_;

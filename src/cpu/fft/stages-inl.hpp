@@ -194,7 +194,8 @@ template <class T>
 Index ticks_of(const Stages<T>& stages) {
   Index ticks = 0;
   for (const Stage<T>& stage : stages.list) {
-    Index each = stage.radix <= largest_butterfly ? ticks_of_butterfly<T>(stage.radix) : stage.radix / 2 * ticks_of_output_pair<T>;
+    Index each = stage.radix <= largest_butterfly ? ticks_of_butterfly<T>(stage.radix)
+                                                  : stage.radix / 2 * ticks_of_output_pair<T>;
     if (stage.rader) each = 4 * ticks_of(*stage.rader->convolution);
     ticks += stages.size / stage.radix * each;
   }

@@ -26,6 +26,9 @@ inline constexpr Index least_slice_side = 48;
 /// The cycles of work that repay waking a thread.
 inline constexpr double grain_cycles = 20'000;
 
+/// The cycles for each point of a slice.
+inline constexpr double slice_cost = 4;
+
 // The costs are in cycles for each complex element of a vector of lines.
 
 inline constexpr double transfer_cost = 8;  ///< Into the buffer, and out again.
