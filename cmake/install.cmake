@@ -5,7 +5,7 @@ install(FILES LICENSE DESTINATION share/doc/sheaf)
 
 add_custom_target(sheaf-demo)
 add_custom_target(sheaf-product)
-foreach(target sheaf-command hipfft hicblas openacc sheaf-legendre sheaf-legendre-mpi)
+foreach(target sheaf-command hipcc hipfft hicblas openacc sheaf-legendre sheaf-legendre-mpi)
   if(TARGET ${target})
     add_dependencies(sheaf-product ${target})
     if(target MATCHES legendre)

@@ -49,6 +49,7 @@ sheaf_package(hip ${hip_major}.${hip_minor}.${hip_patch} PROVIDES hip::host)
 sheaf_package(rocblas 4.2.1 PROVIDES roc::rocblas)
 sheaf_package(hipblas 2.2.0 PROVIDES roc::hipblas)
 sheaf_package(hipsparse 3.1.1 PROVIDES roc::hipsparse hip::hipsparse)
+sheaf_package(rocthrust 3.1.0 PROVIDES roc::rocthrust) # hipcc finds Thrust itself.
 sheaf_package(rocsparse 3.2.0 PROVIDES roc::rocsparse)
 sheaf_package(rocsolver 3.26.0 PROVIDES roc::rocsolver)
 sheaf_package(hipsolver 2.2.0 PROVIDES roc::hipsolver)

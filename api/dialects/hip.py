@@ -28,6 +28,7 @@ DEVICES = (
     device("hipDeviceGetUuid(hipUUID* uuid, hipDevice_t device)", "abi::device_uuid", module=None),
     device("hipDeviceGetPCIBusId(char* pciBusId, int len, int device)", "abi::bus_id"),
     device("hipDeviceGetByPCIBusId(int& device, const char* pciBusId)", "abi::device_on_bus"),
+    device("hipDeviceCanAccessPeer(int* canAccessPeer, int deviceId, int peerDeviceId)", "abi::can_access_peer"),
     device("hipDeviceGetLimit(size_t& pValue, hipLimit_t limit)", "abi::get_limit"),
     device("hipDeviceSetLimit(hipLimit_t limit, size_t value)", "abi::set_limit"),
     device("hipGetDeviceFlags(unsigned int* flags)", "abi::get_device_flags"),
@@ -243,7 +244,8 @@ HIP = Library(
         ("unsigned short", "integer(c_short)"),
         ("hipStreamCallback_t", "type(c_funptr)"),
     ),
-    left_out="Missing: kernels and modules, textures and arrays, memory pools, 3-D copies, peer access, the `hipExt` "
+    left_out="The calls that name a kernel or a device variable come with [hipcc](hipcc.md). "
+    "Missing: modules, textures and arrays, memory pools, 3-D copies, peer access, the `hipExt` "
     "and `hipDrv` calls, cache hints, stream values, and the calls that inspect or edit a graph.",
     functions=DEVICES + ERRORS + MEMORY + STREAMS,
 )

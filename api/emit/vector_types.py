@@ -20,31 +20,40 @@ VECTORS = tuple((f"{name}{size}", ctype, "xyzw"[:size]) for name, ctype in COMPO
 
 BEFORE_CUDA = """\
 /* CUDA has the same names, and a source file may include both. Whichever comes first declares them for both. */
-#ifdef __VECTOR_TYPES_H__
+#if defined(__VECTOR_TYPES_H__) && !defined(SHEAF_TARGET_CUDA)
 #include "../sheaf/vector.h"
 #else
 
+#ifdef SHEAF_TARGET_CUDA
+/* nvcc has declared CUDA's vectors, and does so again in the code that it generates. So HIP's go by other names. */"""
+
+BEFORE_HOST = """\
 /* CUDA's other headers may follow. They need the rest of its vector_types.h, which is therefore read now, with the
    common names changed. The make_ functions below take the place of its vector_functions.h. */
-#if __has_include(<vector_types.h>) && __has_include(<crt/host_defines.h>)"""
+#elif __has_include(<vector_types.h>) && __has_include(<crt/host_defines.h>)"""
 
 DIM3 = """
+#ifndef SHEAF_TARGET_CUDA
 typedef struct dim3 {
   unsigned int x, y, z;
 #ifdef __cplusplus
   constexpr dim3(unsigned int nx = 1, unsigned int ny = 1, unsigned int nz = 1) : x(nx), y(ny), z(nz) {}
 #endif
 } dim3;
+#endif
 """
 
 
 def lines() -> Iterator[str]:
     names = ("dim3", *(name for name, _, _ in VECTORS))
     yield BEFORE_CUDA
+    yield from (f"#define {make}{name} sheaf_{make}{name}" for name, _, _ in VECTORS for make in ("", "make_"))
+    yield BEFORE_HOST
     yield from (f"#define {name} sheaf_cuda_{name}" for name in names)
     yield "#include <vector_types.h>"
     yield from (f"#undef {name}" for name in names)
-    yield from ("#define __VECTOR_FUNCTIONS_H__", "#endif", "", '#include "../sheaf/vector.h"', DIM3)
+    yield from ("#define __VECTOR_FUNCTIONS_H__", "#endif", "")
+    yield from ('#include "../sheaf/host_device.h"', '#include "../sheaf/vector.h"', DIM3)
     yield "#ifdef __cplusplus"
     for name, ctype, fields in VECTORS:
         yield f"typedef HIP_vector_type<{ctype}, {len(fields)}> {name};"
@@ -57,4 +66,4 @@ def lines() -> Iterator[str]:
 
 
 def _maker(name: str, ctype: str, fields: str) -> str:
-    return f"static inline {name} make_{name}({', '.join(f'{ctype} {field}' for field in fields)})\n "
+    return f"static inline SHEAF_ANYWHERE {name} make_{name}({', '.join(f'{ctype} {field}' for field in fields)})\n "

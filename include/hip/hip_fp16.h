@@ -1,6 +1,10 @@
-/* IEEE half precision, for host code: the types and their conversions, which round to nearest even. */
+/* IEEE half precision: the types and their conversions, which round to nearest even. hipcc adds the arithmetic. */
 #ifndef SHEAF_HIP_HIP_FP16_H
 #define SHEAF_HIP_HIP_FP16_H
+
+#ifdef SHEAF_TARGET_CUDA
+#include "../sheaf/kernel/cuda/half.h"
+#else
 
 #include <math.h>
 
@@ -74,4 +78,9 @@ static inline __half2 __float2half2_rn(float value) { return __floats2half2_rn(v
 static inline float __low2float(__half2 pair) { return __half2float(pair.x); }
 static inline float __high2float(__half2 pair) { return __half2float(pair.y); }
 
+#ifdef SHEAF_TARGET_CPU
+#include "../sheaf/kernel/cpu/half.h"
+#endif
+
+#endif
 #endif

@@ -1,4 +1,4 @@
-/* Sheaf compiles no HIP kernels, so this is the host side of the runtime. */
+/* The host side of the runtime. hipcc itself includes the kernel language, in every source that it compiles. */
 #ifndef SHEAF_HIP_HIP_RUNTIME_H
 #define SHEAF_HIP_HIP_RUNTIME_H
 

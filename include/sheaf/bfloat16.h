@@ -3,6 +3,7 @@
 #ifndef SHEAF_SHEAF_BFLOAT16_H
 #define SHEAF_SHEAF_BFLOAT16_H
 
+#include "host_device.h"
 #include "narrow_floats.h"
 
 #ifdef __cplusplus
@@ -14,8 +15,8 @@ struct sheaf_bfloat16 {
   uint16_t data;
 
   sheaf_bfloat16() = default;
-  explicit sheaf_bfloat16(float value) : data(sheaf_bfloat16_bits(value, 1)) {}
-  operator float() const { return sheaf_bfloat16_value(data); }
+  SHEAF_ANYWHERE explicit sheaf_bfloat16(float value) : data(sheaf_bfloat16_bits(value, 1)) {}
+  SHEAF_ANYWHERE operator float() const { return sheaf_bfloat16_value(data); }
 };
 }
 

@@ -3,6 +3,8 @@
 #ifndef SHEAF_SHEAF_COMPLEX_H
 #define SHEAF_SHEAF_COMPLEX_H
 
+#include "host_device.h"
+
 #ifdef __cplusplus
 extern "C++" {
 
@@ -12,33 +14,33 @@ struct sheaf_complex {
   Real x, y;
 
   sheaf_complex() = default;
-  constexpr sheaf_complex(Real re, Real im = 0) : x(re), y(im) {}
+  SHEAF_ANYWHERE constexpr sheaf_complex(Real re, Real im = 0) : x(re), y(im) {}
 
-  constexpr Real real() const { return x; }
-  constexpr Real imag() const { return y; }
-  void real(Real re) { x = re; }
-  void imag(Real im) { y = im; }
+  SHEAF_ANYWHERE constexpr Real real() const { return x; }
+  SHEAF_ANYWHERE constexpr Real imag() const { return y; }
+  SHEAF_ANYWHERE void real(Real re) { x = re; }
+  SHEAF_ANYWHERE void imag(Real im) { y = im; }
 
-  friend constexpr sheaf_complex operator-(sheaf_complex a) { return {-a.x, -a.y}; }
-  friend constexpr sheaf_complex operator+(sheaf_complex a, sheaf_complex b) { return {a.x + b.x, a.y + b.y}; }
-  friend constexpr sheaf_complex operator-(sheaf_complex a, sheaf_complex b) { return {a.x - b.x, a.y - b.y}; }
-  friend constexpr sheaf_complex operator*(sheaf_complex a, sheaf_complex b) {
+  friend SHEAF_ANYWHERE constexpr sheaf_complex operator-(sheaf_complex a) { return {-a.x, -a.y}; }
+  friend SHEAF_ANYWHERE constexpr sheaf_complex operator+(sheaf_complex a, sheaf_complex b) { return {a.x + b.x, a.y + b.y}; }
+  friend SHEAF_ANYWHERE constexpr sheaf_complex operator-(sheaf_complex a, sheaf_complex b) { return {a.x - b.x, a.y - b.y}; }
+  friend SHEAF_ANYWHERE constexpr sheaf_complex operator*(sheaf_complex a, sheaf_complex b) {
     return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
   }
   /* Smith's method, which never squares the divisor. */
-  friend sheaf_complex operator/(sheaf_complex a, sheaf_complex b) {
+  friend SHEAF_ANYWHERE sheaf_complex operator/(sheaf_complex a, sheaf_complex b) {
     if ((b.x < 0 ? -b.x : b.x) < (b.y < 0 ? -b.y : b.y)) return sheaf_complex(a.y, -a.x) / sheaf_complex(b.y, -b.x);
     const Real ratio = b.y / b.x;
     const Real scale = b.x + b.y * ratio;
     return {(a.x + a.y * ratio) / scale, (a.y - a.x * ratio) / scale};
   }
-  friend constexpr bool operator==(sheaf_complex a, sheaf_complex b) { return a.x == b.x && a.y == b.y; }
-  friend constexpr bool operator!=(sheaf_complex a, sheaf_complex b) { return !(a == b); }
+  friend SHEAF_ANYWHERE constexpr bool operator==(sheaf_complex a, sheaf_complex b) { return a.x == b.x && a.y == b.y; }
+  friend SHEAF_ANYWHERE constexpr bool operator!=(sheaf_complex a, sheaf_complex b) { return !(a == b); }
 
-  sheaf_complex& operator+=(sheaf_complex b) { return *this = *this + b; }
-  sheaf_complex& operator-=(sheaf_complex b) { return *this = *this - b; }
-  sheaf_complex& operator*=(sheaf_complex b) { return *this = *this * b; }
-  sheaf_complex& operator/=(sheaf_complex b) { return *this = *this / b; }
+  SHEAF_ANYWHERE sheaf_complex& operator+=(sheaf_complex b) { return *this = *this + b; }
+  SHEAF_ANYWHERE sheaf_complex& operator-=(sheaf_complex b) { return *this = *this - b; }
+  SHEAF_ANYWHERE sheaf_complex& operator*=(sheaf_complex b) { return *this = *this * b; }
+  SHEAF_ANYWHERE sheaf_complex& operator/=(sheaf_complex b) { return *this = *this / b; }
 };
 }
 

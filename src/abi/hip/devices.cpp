@@ -14,6 +14,25 @@ Devices& devices() { return runtime::backend().devices; }
 
 DeviceProperties describe(int device) { return devices().properties(checked_device(device)); }
 
+/// What hipcc's kernel language has, on either target.
+constexpr hipDeviceArch_t kernel_features{.hasGlobalInt32Atomics = 1,
+                                          .hasGlobalFloatAtomicExch = 1,
+                                          .hasSharedInt32Atomics = 1,
+                                          .hasSharedFloatAtomicExch = 1,
+                                          .hasFloatAtomicAdd = 1,
+                                          .hasGlobalInt64Atomics = 1,
+                                          .hasSharedInt64Atomics = 1,
+                                          .hasDoubles = 1,
+                                          .hasWarpVote = 1,
+                                          .hasWarpBallot = 1,
+                                          .hasWarpShuffle = 1,
+                                          .hasFunnelShift = 0,
+                                          .hasThreadFenceSystem = 1,
+                                          .hasSyncThreadsExt = 1,
+                                          .hasSurfaceFuncs = 0,
+                                          .has3dGrid = 1,
+                                          .hasDynamicParallelism = 0};
+
 /// Fills the fields that both layouts of hipDeviceProp_t have.
 template <class Layout>
 Layout translate(const DeviceProperties& device) {
@@ -43,7 +62,10 @@ Layout translate(const DeviceProperties& device) {
   out.canMapHostMemory = 1;
   out.managedMemory = 1;
   out.concurrentManagedAccess = static_cast<int>(device.concurrent_managed_access);
-  out.arch.hasDoubles = 1;
+  out.totalConstMem = 64 << 10;
+  out.cooperativeLaunch = 1;
+  out.concurrentKernels = static_cast<int>(!runtime::backend().runs_on_host);
+  out.arch = kernel_features;
   return out;
 }
 
@@ -59,6 +81,8 @@ int attribute_of(const hipDeviceProp_tR0600& device, hipDeviceAttribute_t attrib
     case hipDeviceAttributeClockRate:                         return device.clockRate;
     case hipDeviceAttributeComputeCapabilityMajor:            return device.major;
     case hipDeviceAttributeComputeCapabilityMinor:            return device.minor;
+    case hipDeviceAttributeConcurrentKernels:                 return device.concurrentKernels;
+    case hipDeviceAttributeCooperativeLaunch:                 return device.cooperativeLaunch;
     case hipDeviceAttributeConcurrentManagedAccess:           return device.concurrentManagedAccess;
     case hipDeviceAttributeHostRegisterSupported:             return device.hostRegisterSupported;
     case hipDeviceAttributeIntegrated:                        return device.integrated;
@@ -83,7 +107,9 @@ int attribute_of(const hipDeviceProp_tR0600& device, hipDeviceAttribute_t attrib
     case hipDeviceAttributePciBusId:                          return device.pciBusID;
     case hipDeviceAttributePciDeviceId:                       return device.pciDeviceID;
     case hipDeviceAttributePciDomainID:                       return device.pciDomainID;
+    case hipDeviceAttributeSharedMemPerBlockOptin:            return saturated(device.sharedMemPerBlockOptin);
     case hipDeviceAttributeStreamPrioritiesSupported:         return device.streamPrioritiesSupported;
+    case hipDeviceAttributeTotalConstantMemory:               return saturated(device.totalConstMem);
     case hipDeviceAttributeTotalGlobalMem:                    return saturated(device.totalGlobalMem);
     case hipDeviceAttributeUnifiedAddressing:                 return device.unifiedAddressing;
     case hipDeviceAttributeWarpSize:                          return device.warpSize;
@@ -178,6 +204,11 @@ void properties(hipDeviceProp_tR0600* out, int device) {
   out->streamPrioritiesSupported = static_cast<int>(!runtime::backend().runs_on_host);
   out->canUseHostPointerForRegisteredMem = 1;
   out->sharedMemPerMultiprocessor = out->maxSharedMemoryPerMultiProcessor;
+  // From sm_80 on, a block may have all of a processor's shared memory but the part that CUDA keeps for it.
+  const bool is_gpu = !runtime::backend().runs_on_host;
+  out->reservedSharedMemPerBlock = is_gpu ? 1024 : 0;
+  out->sharedMemPerBlockOptin =
+      is_gpu ? out->sharedMemPerMultiprocessor - out->reservedSharedMemPerBlock : out->sharedMemPerBlock;
   out->unifiedAddressing = 1;
   out->hostRegisterSupported = 1;
   out->memoryPoolsSupported = 1;  // Programs ask this before they call hipMallocAsync.
@@ -223,6 +254,13 @@ void choose_device(int* device, const hipDeviceProp_tR0600* wanted) {
 
 void choose_device(int* device, const hipDeviceProp_tR0000* wanted) {
   pointee("device", device) = best_device(pointee("prop", wanted));
+}
+
+// A device reaches another's memory only once that is enabled, which Sheaf has no call for. Copies need no such access.
+void can_access_peer(int* answer, int device, int peer) {
+  checked_device(device);
+  checked_device(peer);
+  pointee("canAccessPeer", answer) = 0;
 }
 
 void get_limit(std::size_t* bytes, hipLimit_t limit) {

@@ -27,6 +27,7 @@ void bus_id(char* text, int length, int device);
 void device_on_bus(int* device, const char* text);
 void choose_device(int* device, const hipDeviceProp_tR0600* wanted);
 void choose_device(int* device, const hipDeviceProp_tR0000* wanted);
+void can_access_peer(int* answer, int device, int peer);
 void get_limit(std::size_t* bytes, hipLimit_t limit);
 void set_limit(hipLimit_t limit, std::size_t bytes);
 void get_device_flags(unsigned* flags);

@@ -35,6 +35,7 @@ Fault fault_of(cudaError_t status) {
     case cudaErrorCapturedEvent:                return Fault::captured_event;
     case cudaErrorIllegalAddress:
     case cudaErrorMisalignedAddress:            return Fault::illegal_address;
+    case cudaErrorAssert:
     case cudaErrorLaunchFailure:                return Fault::launch_failure;
     default:                                    return Fault::internal;
   }

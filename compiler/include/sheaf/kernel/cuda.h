@@ -1,0 +1,24 @@
+// HIP's kernel language in terms of CUDA's. hipcc includes this first in every source that nvcc compiles.
+#pragma once
+#pragma GCC system_header
+
+// nvcc would include CUDA's runtime before this file, but hipcc defines that header's guard. So HIP's warpSize, which
+// is a constant expression, can take the place of CUDA's variable.
+#undef __CUDA_RUNTIME_H__
+#define warpSize sheaf_cuda_warp_size
+#include <device_launch_parameters.h>
+#undef warpSize
+static constexpr int warpSize = 32;
+#include <cuda_runtime.h>
+
+#ifdef __CUDA_ARCH__
+#define __HIP_DEVICE_COMPILE__ 1
+#endif
+#define __AMDGCN_WAVEFRONT_SIZE 32
+#define __AMDGCN_WAVEFRONT_SIZE__ 32
+
+#include "common.h"
+#include "cuda/atomics.h"
+#include "cuda/intrinsics.h"
+#include "cuda/runtime.h"
+#include "cuda/warp.h"

@@ -1,0 +1,79 @@
+// HIP's shuffles and votes. They name no mask: as on AMD's GPUs, the lanes that are active take part.
+#pragma once
+
+#include <assert.h>
+
+#include <type_traits>
+
+__device__ __forceinline__ unsigned int __lane_id() {
+  unsigned int lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+namespace sheaf_cuda {
+
+/// Like a failed assertion, this prints its message and fails the launch.
+__device__ __forceinline__ void stop_if(bool needs_64_lanes) {
+#ifdef __CUDA_ARCH__
+  if (__builtin_expect(needs_64_lanes, false)) {
+    __assert_fail("this shuffle needs a warp of 64 lanes, but NVIDIA's have 32; use warpSize", "hipcc", 0, "a kernel");
+  }
+#endif
+}
+
+/// A step of a whole warp or more leaves every lane its own value, where a warp of 64 would give it another's.
+__device__ __forceinline__ void check_step(unsigned int step, int width) {
+  stop_if(width > warpSize || (width == warpSize && step - warpSize < warpSize));
+}
+
+/// Lane numbers wrap round, and may be threads' numbers. Only if all of the lower half of a warp of 64 name lanes of
+/// its upper half can the kernel not be meant for 32.
+__device__ __forceinline__ void check_source(int lane, int width, unsigned int mask) {
+  stop_if(width > warpSize);
+  if (width != warpSize || static_cast<unsigned int>(lane - warpSize) >= warpSize) return;
+  const unsigned int thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+  stop_if((thread & warpSize) == 0 && __activemask() == mask);
+}
+
+/// HIP's masks have 64 bits, and CUDA's have 32.
+template <class Mask, class T>
+using IfWideMask = typename std::enable_if<sizeof(Mask) == 8, T>::type;
+
+}  // namespace sheaf_cuda
+
+#define SHEAF_SHUFFLE(name, Lane, check)                                                                      \
+  template <class T>                                                                                          \
+  __device__ __forceinline__ auto sheaf##name(unsigned int mask, T value, Lane lane, int width) {             \
+    sheaf_cuda::check;                                                                                        \
+    return name##_sync(mask, value, lane, width);                                                             \
+  }                                                                                                           \
+  template <class T>                                                                                          \
+  __device__ __forceinline__ auto name(T value, Lane lane, int width = warpSize) {                            \
+    return sheaf##name(__activemask(), value, lane, width);                                                   \
+  }                                                                                                           \
+  template <class Mask, class T>                                                                              \
+  __device__ __forceinline__ sheaf_cuda::IfWideMask<Mask, T> name##_sync(Mask mask, T value, Lane lane,       \
+                                                                         int width = warpSize) {              \
+    return sheaf##name(static_cast<unsigned int>(mask), value, lane, width);                                  \
+  }
+
+SHEAF_SHUFFLE(__shfl, int, check_source(lane, width, mask))
+SHEAF_SHUFFLE(__shfl_up, unsigned int, check_step(lane, width))
+SHEAF_SHUFFLE(__shfl_down, unsigned int, check_step(lane, width))
+SHEAF_SHUFFLE(__shfl_xor, int, check_step(lane, width))
+#undef SHEAF_SHUFFLE
+
+// CUDA declares these three, but no longer compiles them.
+#define __all sheaf_all
+#define __any sheaf_any
+#define __ballot sheaf_ballot
+
+__device__ __forceinline__ int __all(int predicate) { return __all_sync(__activemask(), predicate); }
+__device__ __forceinline__ int __any(int predicate) { return __any_sync(__activemask(), predicate); }
+__device__ __forceinline__ unsigned long long __ballot(int predicate) { return __ballot_sync(__activemask(), predicate); }
+__device__ __forceinline__ unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
+
+__device__ __forceinline__ unsigned long long __lanemask_eq() { return 1U << __lane_id(); }
+__device__ __forceinline__ unsigned long long __lanemask_lt() { return (1U << __lane_id()) - 1; }
+__device__ __forceinline__ unsigned long long __lanemask_gt() { return ~1U << __lane_id(); }
