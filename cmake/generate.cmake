@@ -9,8 +9,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator})
 execute_process(COMMAND ${Python3_EXECUTABLE} -B -m api ${SHEAF_GENERATED}
                 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND_ERROR_IS_FATAL ANY)
 
-# The public headers include each other by relative paths, so the two kinds must share a folder.
-foreach(root ${PROJECT_SOURCE_DIR} ${SHEAF_GENERATED})
+# The public headers include each other by relative paths, so all kinds must share a folder.
+foreach(root ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/compiler ${SHEAF_GENERATED})
   file(GLOB_RECURSE headers RELATIVE ${root} ${root}/include/*.h)
   if(NOT SHEAF_FFT)
     list(FILTER headers EXCLUDE REGEX hipfft)

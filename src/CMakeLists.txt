@@ -1,6 +1,8 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS context)
 
 # The library, its plug-in and hipFFT share some types, so each knows a digest of the headers that define them.
 file(GLOB_RECURSE core_headers CONFIGURE_DEPENDS core/*.hpp cpu/device/device.hpp)
@@ -43,6 +45,10 @@ target_compile_definitions(sheaf PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")
 # A multiply-add is fused only where a kernel says so; otherwise the bits would depend on how a loop was vectorised.
 target_compile_options(sheaf PRIVATE -ffp-contract=off)
 target_link_libraries(sheaf PRIVATE OpenMP::OpenMP_CXX PkgConfig::Highway ${CMAKE_DL_LIBS})
+# Only the launch of a program's own kernels uses Boost, for its fibers.
+file(GLOB launch_sources cpu/launch/*.cpp)
+set_property(SOURCE ${launch_sources} PROPERTY INCLUDE_DIRECTORIES ${Boost_INCLUDE_DIRS})
+target_link_libraries(sheaf PRIVATE $<LINK_ONLY:Boost::context>)
 # It cannot be unloaded, since threads that have used it call it when they end.
 target_link_options(sheaf PRIVATE LINKER:--version-script=${SHEAF_GENERATED}/src/exports.map LINKER:--no-undefined
                                   LINKER:-z,nodelete)

@@ -48,7 +48,7 @@ TEST(Devices, DescribeThemselvesConsistently) {
   EXPECT_LT(bytes[1], bytes[2]);
   EXPECT_EQ(numbers, (std::array{facts.major, facts.minor, facts.multiProcessorCount}));
   EXPECT_GT(facts.multiProcessorCount, 0);
-  EXPECT_EQ(facts.warpSize, on_cpu() ? 1 : 32);
+  EXPECT_EQ(facts.warpSize, on_cpu() ? 64 : 32);
   EXPECT_EQ(hipDeviceGetAttribute(numbers.data(), hipDeviceAttributeUnused1, device), hipErrorInvalidValue);
 }
 

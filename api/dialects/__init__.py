@@ -15,3 +15,6 @@ LIBRARIES = (HIP, ROCBLAS, HIPBLAS, HIPSPARSE, ROCSPARSE, ROCSOLVER, HIPSOLVER, 
 # hipFFT has a shared object of its own, which reaches the back end through one more symbol of libsheaf.so.
 IN_LIBSHEAF = tuple(library for library in LIBRARIES if library is not HIPFFT)
 PRIVATE_ENTRY_POINT = "sheaf_private_backend"
+
+# What the code that hipcc makes uses, and no program does itself.
+KERNEL_PREFIX = "sheaf_kernel_"

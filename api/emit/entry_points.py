@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from api.dialects import IN_LIBSHEAF, PRIVATE_ENTRY_POINT
+from api.dialects import IN_LIBSHEAF, KERNEL_PREFIX, PRIVATE_ENTRY_POINT
 from api.dialects.hipfft import HIPFFT
 from api.dialects.spelling import Spelled, Spelling
 from api.emit import NOTICE, Files
@@ -19,7 +19,7 @@ def files() -> Files:
     for library in IN_LIBSHEAF:
         yield f"src/{library.name}.cpp", "\n".join(_source(library))
     yield "src/status_names.cpp", "\n".join(_status_names())
-    yield "src/exports.map", _exports(IN_LIBSHEAF, PRIVATE_ENTRY_POINT)
+    yield "src/exports.map", _exports(IN_LIBSHEAF, PRIVATE_ENTRY_POINT, f"{KERNEL_PREFIX}*")
     yield "src/hipfft/hipfft.cpp", "\n".join(_source(HIPFFT))
     yield "src/hipfft/exports.map", _exports((HIPFFT,))
 

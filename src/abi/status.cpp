@@ -1,5 +1,7 @@
 #include "abi/status.hpp"
 
+#include <sheaf/kernel_target.h>
+
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -114,3 +116,8 @@ void report(const char* routine) noexcept {
 }
 
 }  // namespace sheaf::abi
+
+hipError_t sheaf_kernel_set_error(hipError_t error, const char* routine, const char* message) {
+  sheaf::abi::leave_message(routine, message);
+  return sheaf::abi::hip_error = error;
+}

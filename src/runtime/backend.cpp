@@ -11,6 +11,7 @@
 #include "core/environment.hpp"
 #include "core/error.hpp"
 #include "cpu/backend.hpp"
+#include "runtime/kernel_target.hpp"
 #include "runtime/visible_devices.hpp"
 
 namespace sheaf::runtime {
@@ -49,9 +50,10 @@ struct Choice {
 };
 
 const Backend* choose(std::string& why_no_gpu) {
-  const std::string wanted = setting("SHEAF_BACKEND", {"auto", "cpu", "cuda"});
+  const std::string named = setting("SHEAF_BACKEND", {"auto", "cpu", "cuda"});
+  const std::string wanted = backend_for_kernels(named);
   if (wanted == "cpu") {
-    why_no_gpu = "SHEAF_BACKEND is cpu";
+    why_no_gpu = named == wanted ? "SHEAF_BACKEND is cpu" : "the program's kernels were compiled for the CPU";
     return cpu::open_backend();
   }
   try {
@@ -59,6 +61,7 @@ const Backend* choose(std::string& why_no_gpu) {
   } catch (const Error& error) {
     why_no_gpu = error.what();
   }
+  if (named != wanted) refuse_kernels("the program's kernels were compiled for an NVIDIA GPU, but " + why_no_gpu);
   require(wanted == "auto", Fault::no_device, "SHEAF_BACKEND is cuda, but ", why_no_gpu);
   return cpu::open_backend();
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 from programs import BUILD, SOURCE, run
 
 sys.path.insert(0, str(SOURCE))
-from api.dialects import HIPFFT, IN_LIBSHEAF, PRIVATE_ENTRY_POINT
+from api.dialects import HIPFFT, IN_LIBSHEAF, KERNEL_PREFIX, PRIVATE_ENTRY_POINT
 
 FORTRAN = re.search(r"^CMAKE_Fortran_COMPILER:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)[1]
 HAS_FFT = (BUILD / "lib/libhipfft.so").exists()
@@ -50,7 +50,8 @@ class Installed(unittest.TestCase):
 
     def test_exports_the_table_and_nothing_else(self):
         library = self.prefix / "lib/libsheaf.so"
-        self.assertCountEqual(exports(library), [*names_in(*IN_LIBSHEAF), PRIVATE_ENTRY_POINT])
+        public = [name for name in exports(library) if not name.startswith(KERNEL_PREFIX)]
+        self.assertCountEqual(public, [*names_in(*IN_LIBSHEAF), PRIVATE_ENTRY_POINT])
         self.assertNotRegex(run("readelf", "-d", library), r"NEEDED.*(cuda|gfortran|blas|fftw)")
         for name in ("amdhip64", "rocblas", "hipblas", "hipsparse", "rocsparse", "rocsolver", "hipsolver"):
             self.assertEqual((self.prefix / f"lib/lib{name}.so").resolve(), library.resolve())

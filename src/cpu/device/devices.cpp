@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "cpu/device/device.hpp"
 #include "cpu/device/stream_queues.hpp"
+#include "cpu/launch/limits.hpp"
 
 namespace sheaf::cpu {
 namespace {
@@ -57,18 +58,22 @@ class HostDevices final : public Devices {
     host.processors = omp_get_num_procs();
     host.clock_khz = static_cast<int>(1000 * std::strtod(processor_fact("cpu MHz").c_str(), nullptr));
     host.l2_bytes = static_cast<int>(std::max(0L, sysconf(_SC_LEVEL2_CACHE_SIZE)));
-    host.warp_size = 1;
-    host.threads_per_block = 1;
-    host.threads_per_processor = 1;
-    host.block_limits = {1, 1, 1};
-    host.grid_limits = {1, 1, 1};
+    host.shared_memory_per_block = kernel::max_shared_bytes;
+    host.shared_memory_per_processor = kernel::max_shared_bytes;
+    host.warp_size = warp_size;
+    host.registers_per_block = block_registers;
+    host.threads_per_block = max_block_threads;
+    host.threads_per_processor = max_processor_threads;
+    host.block_limits = block_limits;
+    host.grid_limits = grid_limits;
     host.integrated = true;
     host.concurrent_managed_access = true;
     return host;
   }
 
  private:
-  // The host runs none of the program's kernels and has one way of waiting, so these settings are only remembered.
+  // Launches read the limit on stacks. The host has the C library's printf and heap, and one way of waiting, so the
+  // other settings are only remembered.
   std::array<std::atomic<std::size_t>, 3> limits_{};
   std::atomic<unsigned> schedule_ = 0;
 };

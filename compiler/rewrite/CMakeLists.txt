@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(sheaf-rewrite STATIC ${sources})
+target_include_directories(sheaf-rewrite PUBLIC ..)
+target_compile_options(sheaf-rewrite PRIVATE ${light_optimisation})
+target_precompile_headers(sheaf-rewrite PRIVATE <algorithm> <map> <optional> <set> <stdexcept> <string> <vector>)

@@ -1,0 +1,20 @@
+// Turns HIP's kernel language into C++ for the CPU.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace sheaf::rewrite {
+
+/// Its message is "file:line: error: reason".
+class SyntaxError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// `preprocessed` is a source that has included sheaf/kernel/cpu.h, whose functions the result calls. Every line keeps
+/// its number, so the compiler, the debugger and the sanitizers name the user's files and lines.
+std::string for_cpu(std::string_view preprocessed);
+
+}  // namespace sheaf::rewrite

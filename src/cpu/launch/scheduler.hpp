@@ -1,0 +1,111 @@
+// Takes turns among the threads of one block, once one of them has had to wait for the others.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <random>
+
+#include "cpu/launch/fiber_pool.hpp"
+#include "cpu/launch/launch.hpp"
+#include "cpu/launch/warp.hpp"
+
+namespace sheaf::kernel {
+
+/// A block starts as a loop over its threads, on the home fiber. The first thread that waits keeps that fiber, those
+/// before it have returned, and each later one gets a fiber of its own. A warp runs until all its lanes wait for other
+/// warps, and then the next one does.
+///
+/// It belongs to the system's thread that made it. Kernels know it only by name, which is why it is in their namespace.
+struct Scheduler {
+ public:
+  /// `home` is the fiber that the blocks will start on.
+  void begin_launch(const cpu::Launch& launch, cpu::Fiber& home, std::size_t stack_bytes);
+  void end_launch();
+
+  /// Runs the block that blockIdx names, with its threads in an order that the seed decides.
+  void run_shuffled_block(std::uint32_t seed);
+
+  /// For the home fiber, after the thread that left the loop has returned. Returns when all have.
+  void finish_block();
+
+  // What a kernel's thread calls.
+  void barrier() {
+    leave_loop();
+    suspend();
+  }
+
+  int counting_barrier(bool counts);
+  const Exchange& exchange(Lanes mask, unsigned long long value);
+  void yield();
+
+  const cpu::Launch& launch() const { return *launch_; }
+  const cpu::Fiber& running_fiber() const { return state_.mode == Mode::loop ? *home_ : *current_->fiber; }
+
+ private:
+  struct Thread {
+    cpu::Fiber* fiber;
+    Progress* progress;
+    Coordinates index;
+    unsigned lane;
+  };
+
+  void leave_loop() {
+    if (state_.mode == Mode::loop) [[unlikely]] {
+      spread_from(rank_of(thread_index_));
+    }
+  }
+
+  /// Runs other threads until the current one is ready and has its turn.
+  void suspend() {
+    if (warp_->ready == 0 || random_) [[unlikely]] {
+      return resume(*choose());
+    }
+    const int lane = std::countr_zero(warp_->ready);
+    warp_->ready &= warp_->ready - 1;
+    resume(lanes_[lane]);
+  }
+
+  void resume(Thread& next) {
+    Thread& last = *std::exchange(current_, &next);
+    if (&next == &last) return;
+    last.progress = std::exchange(state_.progress, next.progress);
+    thread_index_ = next.index;
+    last.fiber->switch_to(*next.fiber);
+  }
+
+  static void serve(void* set);
+  unsigned rank_of(Coordinates index) const;
+  void prepare_threads();
+  void spread_from(unsigned first);
+  void retire();
+  Thread* choose();
+  bool find_ready_warp();
+  void release_block();
+  void select_warp(unsigned warp);
+  unsigned random_below(unsigned count);
+
+  State& state_ = sheaf_kernel_state;
+  Coordinates& thread_index_ = threadIdx;
+  Thread* current_ = nullptr;
+  cpu::Warp* warp_ = nullptr;
+  Thread* lanes_ = nullptr;                 ///< The threads of that warp.
+  std::optional<std::minstd_rand> random_;  ///< If the order is shuffled.
+
+  const cpu::Launch* launch_ = nullptr;
+  cpu::Fiber* home_ = nullptr;
+  std::size_t stack_bytes_ = 0;
+  cpu::BorrowedFibers fibers_;
+  unsigned thread_count_ = 0;
+  unsigned warp_size_ = 0;
+  unsigned warp_count_ = 0;
+  unsigned live_threads_ = 0;
+  unsigned home_rank_ = 0;
+  int counting_ = 0;  ///< For the barrier that threads are arriving at.
+  int counted_ = 0;   ///< For the last one.
+  std::array<Thread, cpu::max_block_threads> threads_;
+  std::array<cpu::Warp, cpu::max_block_threads / cpu::min_warp_size> warps_;
+};
+
+}  // namespace sheaf::kernel
