@@ -25,7 +25,8 @@ constexpr std::string_view for_linker =
     "-nodefaultlibs -fuse-ld=*";
 constexpr std::string_view for_amd_only =
     "-mllvm -Xarch_device -Xarch_host -Xoffload-linker --cuda-host-only --offload-host-only --rocm-* --hip-* -fhip-* "
-    "-fno-hip-* -fgpu-* -fno-gpu-* -fcuda-* -fno-cuda-* --gpu-* -nogpulib -nogpuinc --offload-compress -parallel-jobs=* "
+    "-fno-hip-* -fgpu-* -fno-gpu-* -fcuda-* -fno-cuda-* --gpu-* -nogpulib -nogpuinc --offload-compress "
+    "-parallel-jobs=* "
     "--offload-new-driver --no-offload-new-driver -mcumode -mno-cumode -mxnack -mno-xnack -msram-ecc -mno-sram-ecc "
     "-munsafe-fp-atomics -mno-unsafe-fp-atomics -mcode-object-version=* -mamdgpu-* -mprintf-kind=* -Rpass*";
 constexpr std::string_view for_code_objects = "--genco --cuda-device-only --offload-device-only";
@@ -87,7 +88,8 @@ class Parser {
   }
 
   CommandLine finish() && {
-    if (!line_.output.empty() && line_.sources.size() > 1 && line_.stage != Stage::link && line_.stage != Stage::check) {
+    if (!line_.output.empty() && line_.sources.size() > 1 && line_.stage != Stage::link &&
+        line_.stage != Stage::check) {
       throw std::runtime_error("-o names one file, but -c, -S and -E make one for each source");
     }
     for (const Source& source : line_.sources) {
@@ -104,7 +106,8 @@ class Parser {
   /// Nothing for what the linker reads. Builds for ROCm put -x hip before objects and libraries too.
   std::string language_of(const Path& path) const {
     const std::string extension = path.extension();
-    const bool is_binary = matches(extension, ".o .obj .a .so") || path.filename().string().find(".so.") != std::string::npos;
+    const bool is_binary =
+        matches(extension, ".o .obj .a .so") || path.filename().string().find(".so.") != std::string::npos;
     if (is_binary) return "";
     if (language_ != "none") return matches(language_, "cu cuda") ? "hip" : language_;
     if (matches(extension, ".hip .cu")) return "hip";
@@ -139,7 +142,8 @@ class Parser {
 
   bool take_offload(const Words& option) {
     const std::string& name = option[0];
-    if (matches(name, for_code_objects)) throw std::runtime_error(name + " asks for a code object, which Sheaf cannot load");
+    if (matches(name, for_code_objects))
+      throw std::runtime_error(name + " asks for a code object, which Sheaf cannot load");
     if (matches(name, "--offload-arch --offload-arch=* --amdgpu-target=* --cuda-gpu-arch=*")) {
       const std::string list = option.size() > 1 ? option[1] : name.substr(name.find('=') + 1);
       line_.architectures = joined({line_.architectures, split(list, ",; ")});
@@ -193,7 +197,8 @@ CommandLine parse(Personality personality, const Words& arguments) {
 }
 
 std::optional<std::string> last_with(std::string_view prefix, const Words& options) {
-  const auto found = std::find_if(options.rbegin(), options.rend(), [=](auto& word) { return word.starts_with(prefix); });
+  const auto found =
+      std::find_if(options.rbegin(), options.rend(), [=](auto& word) { return word.starts_with(prefix); });
   return found != options.rend() ? std::optional(*found) : std::nullopt;
 }
 

@@ -16,8 +16,8 @@ enum class Stage { preprocess, check, assembly, object, link };
 
 struct Source {
   std::string path;
-  std::string language;        ///< As -x names it.
-  std::size_t place_in_link;   ///< Its index in CommandLine::link.
+  std::string language;       ///< As -x names it.
+  std::size_t place_in_link;  ///< Its index in CommandLine::link.
 };
 
 struct CommandLine {

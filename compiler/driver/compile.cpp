@@ -92,7 +92,8 @@ class Compiler {
                    "HIP version: %s\nSheaf " SHEAF_VERSION ", with the options of clang version %d.0.0\n",
                    hip_version().c_str(), clang_major);
     }
-    if (is_verbose) std::fprintf(stderr, "Found HIP installation: %s, version %s\n", prefix().c_str(), hip_version().c_str());
+    if (is_verbose)
+      std::fprintf(stderr, "Found HIP installation: %s, version %s\n", prefix().c_str(), hip_version().c_str());
     if (!build_.host.is_clang) std::erase(common_, "-print-targets");
     run(joined({{build_.host.path}, common_, line_.link}));
   }
@@ -107,7 +108,8 @@ class Compiler {
       compile(source, is_linked ? Stage::object : line_.stage, output);
     }
     if (line_.stage != Stage::link) return;
-    if (line_.relocatable_device_code && !gpus().empty()) link.insert(link.begin(), link_device_code(build_, link, gpus()));
+    if (line_.relocatable_device_code && !gpus().empty())
+      link.insert(link.begin(), link_device_code(build_, link, gpus()));
     const std::string output = line_.output.empty() ? "a.out" : line_.output;
     line_.makes_archive ? archive(link, output) : link_all(link, output);
   }
@@ -119,7 +121,11 @@ class Compiler {
   }
 
   void compile(const Source& source, Stage stage, const std::string& output) {
-    Job job{source.path, output, stage, common_, joined({line_.preprocessor, sheaf_headers()}),
+    Job job{source.path,
+            output,
+            stage,
+            common_,
+            joined({line_.preprocessor, sheaf_headers()}),
             dependency_options(line_, source)};
     if (Path(source.path).filename() == "CMakeHIPCompilerId.hip") {
       // CMake knows how to call a HIP compiler only if this file's macros say that it is Clang.
@@ -136,7 +142,8 @@ class Compiler {
   }
 
   void compile_for_host(Job job, const std::string& language) const {
-    if (language == "c") std::erase_if(job.options, [](auto& word) { return word.starts_with("-std=") && word.find("++") != word.npos; });
+    if (language == "c")
+      std::erase_if(job.options, [](auto& word) { return word.starts_with("-std=") && word.find("++") != word.npos; });
     run(joined({{build_.host.path, option_for(job.stage), "-x", language, job.source, "-o", job.output},
                 job.options,
                 job.preprocessor,

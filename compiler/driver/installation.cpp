@@ -11,7 +11,8 @@ namespace {
 std::optional<Path> find_tool(const char* variable, const Words& defaults) {
   if (const std::string chosen = environment(variable); !chosen.empty()) {
     if (auto found = find_program(chosen)) return found;
-    throw std::runtime_error(std::string(variable) + " is \"" + chosen + "\", which is not a compiler that hipcc can run");
+    throw std::runtime_error(std::string(variable) + " is \"" + chosen +
+                             "\", which is not a compiler that hipcc can run");
   }
   for (const std::string& name : defaults) {
     if (auto found = find_program(name)) return found;

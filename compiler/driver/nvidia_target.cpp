@@ -71,10 +71,11 @@ class Toolkit {
                              has(needed, "__cudaRegisterManagedVar");
     Words wrap;
     for (const std::string& name : intercepted) wrap.push_back("-Wl,--wrap=" + name);
-    run(joined({{build_.host.path, "-r", "-nostdlib", "-O1", "-fPIC", "-fno-exceptions", "-o", output, object, "-x", "c++",
-                 prefix() / "include/sheaf/kernel/cuda/imports.h", "-DSHEAF_IMPORTS(X)=" + imports,
-                 "-DSHEAF_CUDA_RUNTIME=" + string_literal(runtime_), "-DSHEAF_HAS_KERNELS=" + std::to_string(has_kernels)},
-                wrap}));
+    run(joined(
+        {{build_.host.path, "-r", "-nostdlib", "-O1", "-fPIC", "-fno-exceptions", "-o", output, object, "-x", "c++",
+          prefix() / "include/sheaf/kernel/cuda/imports.h", "-DSHEAF_IMPORTS(X)=" + imports,
+          "-DSHEAF_CUDA_RUNTIME=" + string_literal(runtime_), "-DSHEAF_HAS_KERNELS=" + std::to_string(has_kernels)},
+         wrap}));
   }
 
  private:
@@ -103,9 +104,10 @@ class Toolkit {
 
 /// Whether preprocessed text has device code, or a call that names some, outside of what every source includes.
 bool needs_nvcc(std::string_view text) {
-  constexpr std::string_view signs[] = {"<<<",     "((global))", "((device))",    "((constant))", "((managed))",
-                                        "hipFunc", "hipOccupancy", "LaunchKernel", "LaunchCooperativeKernel",
-                                        "ToSymbol", "FromSymbol", "hipGetSymbol"};
+  constexpr std::string_view signs[] = {"<<<",          "((global))",   "((device))",
+                                        "((constant))", "((managed))",  "hipFunc",
+                                        "hipOccupancy", "LaunchKernel", "LaunchCooperativeKernel",
+                                        "ToSymbol",     "FromSymbol",   "hipGetSymbol"};
   const std::string own_headers = prefix() / "include";
   bool is_own = true;
   text.remove_prefix(text.rfind('\n', text.rfind("/sheaf/kernel/cuda.h\"")) + 1);
@@ -122,7 +124,8 @@ bool needs_nvcc(std::string_view text) {
 /// Takes out of the host compiler's options those that nvcc must see, and returns them in its spelling.
 Words take_device_options(Words& options) {
   Words taken{"--expt-relaxed-constexpr", "--extended-lambda"};
-  if (const auto standard = last_with("-std=", options)) taken.push_back("-std=c++" + standard->substr(standard->size() - 2));
+  if (const auto standard = last_with("-std=", options))
+    taken.push_back("-std=c++" + standard->substr(standard->size() - 2));
   if (last_with("-g", options).value_or("-g0") != "-g0") taken.emplace_back("-lineinfo");
   if (has(options, "-w")) taken.emplace_back("-w");
   if (has(options, "-ffast-math") || has(options, "-Ofast")) taken.emplace_back("--use_fast_math");
@@ -162,7 +165,8 @@ void compile_for_nvidia(Build& build, const Job& job, const Words& architectures
   const std::string text = build.workspace.file(".ii");
   const bool is_last = job.stage == Stage::preprocess;
   toolkit.nvcc(joined({options, {"-E", "-o", text}}),
-               joined({host, {"-U__CUDA_ARCH__"}, job.dependencies, is_last ? line.listing : Words{}}), Stage::preprocess);
+               joined({host, {"-U__CUDA_ARCH__"}, job.dependencies, is_last ? line.listing : Words{}}),
+               Stage::preprocess);
   if (is_last) return write_file(job.output, exists(Path(text)) ? read_file(text) : "");
   if (!needs_nvcc(read_file(text))) return compile_for_cpu(build, read);
 

@@ -58,7 +58,8 @@ int run_to_end(const Words& command, const Descriptor* output) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (output != nullptr) {
-    for (int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&actions, output->number(), stream);
+    for (int stream : {STDOUT_FILENO, STDERR_FILENO})
+      posix_spawn_file_actions_adddup2(&actions, output->number(), stream);
   }
   std::fflush(stdout);
   pid_t child = 0;
@@ -119,7 +120,8 @@ void echo_commands() { echoes = true; }
 void run(const Words& command) {
   if (echoes) {
     std::string line = "hipcc runs:";
-    for (const std::string& word : command) line += word.find(' ') == std::string::npos ? " " + word : " '" + word + "'";
+    for (const std::string& word : command)
+      line += word.find(' ') == std::string::npos ? " " + word : " '" + word + "'";
     std::fprintf(stderr, "%s\n", line.c_str());
   }
   if (const int status = run_to_end(command, nullptr); status != 0) throw ToolFailure{status};

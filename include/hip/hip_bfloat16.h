@@ -20,7 +20,9 @@ struct hip_bfloat16 {
   SHEAF_ANYWHERE explicit hip_bfloat16(float value, truncate_t) : data(sheaf_bfloat16_bits(value, 0)) {}
 
   static SHEAF_ANYWHERE hip_bfloat16 round_to_bfloat16(float value) { return hip_bfloat16(value); }
-  static SHEAF_ANYWHERE hip_bfloat16 round_to_bfloat16(float value, truncate_t) { return hip_bfloat16(value, truncate); }
+  static SHEAF_ANYWHERE hip_bfloat16 round_to_bfloat16(float value, truncate_t) {
+    return hip_bfloat16(value, truncate);
+  }
 
   SHEAF_ANYWHERE operator float() const { return sheaf_bfloat16_value(data); }
 

@@ -22,8 +22,12 @@ struct sheaf_complex {
   SHEAF_ANYWHERE void imag(Real im) { y = im; }
 
   friend SHEAF_ANYWHERE constexpr sheaf_complex operator-(sheaf_complex a) { return {-a.x, -a.y}; }
-  friend SHEAF_ANYWHERE constexpr sheaf_complex operator+(sheaf_complex a, sheaf_complex b) { return {a.x + b.x, a.y + b.y}; }
-  friend SHEAF_ANYWHERE constexpr sheaf_complex operator-(sheaf_complex a, sheaf_complex b) { return {a.x - b.x, a.y - b.y}; }
+  friend SHEAF_ANYWHERE constexpr sheaf_complex operator+(sheaf_complex a, sheaf_complex b) {
+    return {a.x + b.x, a.y + b.y};
+  }
+  friend SHEAF_ANYWHERE constexpr sheaf_complex operator-(sheaf_complex a, sheaf_complex b) {
+    return {a.x - b.x, a.y - b.y};
+  }
   friend SHEAF_ANYWHERE constexpr sheaf_complex operator*(sheaf_complex a, sheaf_complex b) {
     return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
   }

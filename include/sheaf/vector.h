@@ -126,21 +126,22 @@ struct HIP_vector_type : HIP_vector_base<T, N> {
     return SHEAF_VECTOR(a) op b;                                                       \
   }
 
-#define SHEAF_BINARY_OPERATOR(op, assignment)                                                   \
-  template <class T, unsigned int N>                                                            \
-  SHEAF_INLINE SHEAF_VECTOR& operator assignment(SHEAF_VECTOR& a, const SHEAF_VECTOR& b) {      \
-    for (unsigned int i = 0; i < N; ++i) a.data[i] = static_cast<T>(a.data[i] op b.data[i]);    \
-    return a;                                                                                   \
-  }                                                                                             \
-  template <class T, unsigned int N, class U>                                                   \
-  SHEAF_INLINE sheaf_if_scalar<U, T, SHEAF_VECTOR&> operator assignment(SHEAF_VECTOR& a, U b) { \
-    return a assignment SHEAF_VECTOR(b);                                                        \
-  }                                                                                             \
-  template <class T, unsigned int N>                                                            \
-  SHEAF_INLINE SHEAF_VECTOR operator op(const SHEAF_VECTOR& a, const SHEAF_VECTOR& b) {         \
-    SHEAF_VECTOR result = a;                                                                    \
-    return result assignment b;                                                                 \
-  }                                                                                             \
+#define SHEAF_BINARY_OPERATOR(op, assignment)                                                          \
+  template <class T, unsigned int N>                                                                   \
+  SHEAF_INLINE SHEAF_VECTOR& operator assignment(SHEAF_VECTOR& a, const SHEAF_VECTOR& b) {             \
+    SHEAF_VECTOR result = a; /* So that a GPU loads and stores it whole. */                            \
+    for (unsigned int i = 0; i < N; ++i) result.data[i] = static_cast<T>(result.data[i] op b.data[i]); \
+    return a = result;                                                                                 \
+  }                                                                                                    \
+  template <class T, unsigned int N, class U>                                                          \
+  SHEAF_INLINE sheaf_if_scalar<U, T, SHEAF_VECTOR&> operator assignment(SHEAF_VECTOR& a, U b) {        \
+    return a assignment SHEAF_VECTOR(b);                                                               \
+  }                                                                                                    \
+  template <class T, unsigned int N>                                                                   \
+  SHEAF_INLINE SHEAF_VECTOR operator op(const SHEAF_VECTOR& a, const SHEAF_VECTOR& b) {                \
+    SHEAF_VECTOR result = a;                                                                           \
+    return result assignment b;                                                                        \
+  }                                                                                                    \
   SHEAF_SCALAR_OPERANDS(op, SHEAF_VECTOR)
 
 SHEAF_UNARY_OPERATOR(-)

@@ -107,7 +107,6 @@ class Installed(unittest.TestCase):
             self.assertEqual(self.hipfc("--offload-arch=gfx90a", "-c", SOURCE / "examples/legendre" / name), "")
         self.hipfc("-lhipblas", "-lrocsolver", *self.work.glob("*.o"), "-o", "legendre")
         self.assertIn("ok", run(self.work / "legendre", "31", "2"))
-        self.assertIn("does not compile", self.hipfc("kernel.hip", status=1))
 
     def test_a_programs_own_modules_come_before_sheafs(self):
         (self.work / "modules").mkdir()

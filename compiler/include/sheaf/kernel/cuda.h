@@ -5,6 +5,7 @@
 // nvcc would include CUDA's runtime before this file, but hipcc defines that header's guard. So HIP's warpSize, which
 // is a constant expression, can take the place of CUDA's variable.
 #undef __CUDA_RUNTIME_H__
+#include <cuda_runtime_api.h>
 #define warpSize sheaf_cuda_warp_size
 #include <device_launch_parameters.h>
 #undef warpSize

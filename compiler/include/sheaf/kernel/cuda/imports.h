@@ -20,8 +20,8 @@
 #error CUDA runs only on x86-64 and AArch64.
 #endif
 
-#define SHEAF_DEFINE_IMPORT(name)                                                                               \
-  static void* address_of_##name asm("address_of_" #name) __attribute__((used));                                \
+#define SHEAF_DEFINE_IMPORT(name)                                                                                  \
+  static void* address_of_##name asm("address_of_" #name) __attribute__((used));                                   \
   asm(".pushsection .text\n .balign 16\n .weak " #name "\n .hidden " #name "\n .type " #name ", %function\n" #name \
       ":\n" SHEAF_JUMP("address_of_" #name) ".popsection");
 #define SHEAF_BIND_IMPORT(name) address_of_##name = sheaf_kernel_cuda_function(SHEAF_CUDA_RUNTIME, #name);

@@ -42,20 +42,20 @@ using IfWideMask = typename std::enable_if<sizeof(Mask) == 8, T>::type;
 
 }  // namespace sheaf_cuda
 
-#define SHEAF_SHUFFLE(name, Lane, check)                                                                      \
-  template <class T>                                                                                          \
-  __device__ __forceinline__ auto sheaf##name(unsigned int mask, T value, Lane lane, int width) {             \
-    sheaf_cuda::check;                                                                                        \
-    return name##_sync(mask, value, lane, width);                                                             \
-  }                                                                                                           \
-  template <class T>                                                                                          \
-  __device__ __forceinline__ auto name(T value, Lane lane, int width = warpSize) {                            \
-    return sheaf##name(__activemask(), value, lane, width);                                                   \
-  }                                                                                                           \
-  template <class Mask, class T>                                                                              \
-  __device__ __forceinline__ sheaf_cuda::IfWideMask<Mask, T> name##_sync(Mask mask, T value, Lane lane,       \
-                                                                         int width = warpSize) {              \
-    return sheaf##name(static_cast<unsigned int>(mask), value, lane, width);                                  \
+#define SHEAF_SHUFFLE(name, Lane, check)                                                                \
+  template <class T>                                                                                    \
+  __device__ __forceinline__ auto sheaf##name(unsigned int mask, T value, Lane lane, int width) {       \
+    sheaf_cuda::check;                                                                                  \
+    return name##_sync(mask, value, lane, width);                                                       \
+  }                                                                                                     \
+  template <class T>                                                                                    \
+  __device__ __forceinline__ auto name(T value, Lane lane, int width = warpSize) {                      \
+    return sheaf##name(__activemask(), value, lane, width);                                             \
+  }                                                                                                     \
+  template <class Mask, class T>                                                                        \
+  __device__ __forceinline__ sheaf_cuda::IfWideMask<Mask, T> name##_sync(Mask mask, T value, Lane lane, \
+                                                                         int width = warpSize) {        \
+    return sheaf##name(static_cast<unsigned int>(mask), value, lane, width);                            \
   }
 
 SHEAF_SHUFFLE(__shfl, int, check_source(lane, width, mask))
@@ -71,7 +71,9 @@ SHEAF_SHUFFLE(__shfl_xor, int, check_step(lane, width))
 
 __device__ __forceinline__ int __all(int predicate) { return __all_sync(__activemask(), predicate); }
 __device__ __forceinline__ int __any(int predicate) { return __any_sync(__activemask(), predicate); }
-__device__ __forceinline__ unsigned long long __ballot(int predicate) { return __ballot_sync(__activemask(), predicate); }
+__device__ __forceinline__ unsigned long long __ballot(int predicate) {
+  return __ballot_sync(__activemask(), predicate);
+}
 __device__ __forceinline__ unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
 
 __device__ __forceinline__ unsigned long long __lanemask_eq() { return 1U << __lane_id(); }
