@@ -57,7 +57,7 @@ package: all
 
 sanitize: PRESET := asan
 sanitize:
-	$(call build,build,sheaf-probe sheaf-tests sheaf-fft-tests)
+	$(call build,build,sheaf-probe sheaf-tests sheaf-fft-tests sheaf-kernel-tests)
 	ctest --preset $(PRESET) --parallel $$(nproc) $(ARGS)
 
 races: PRESET := tsan

@@ -8,6 +8,14 @@ target_include_directories(sheaf-benchmark PRIVATE .)
 target_precompile_headers(sheaf-benchmark PRIVATE ${standard_headers} <random> <regex>)
 target_link_libraries(sheaf-benchmark PRIVATE sheaf-harness sheaf-matrix-market CLI11::CLI11 OpenMP::OpenMP_CXX)
 
+# Kernels for the CPU would tie the whole benchmark to that back end, so they are a module that only it loads.
+sheaf_hip_objects(kernel_objects cpu SOURCES workloads/own_kernels.hip OPTIONS --offload-arch=cpu -O3 -fopenmp -fPIC)
+add_library(sheaf-benchmark-kernels MODULE ${kernel_objects})
+set_target_properties(sheaf-benchmark-kernels PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(sheaf-benchmark-kernels PRIVATE sheaf OpenMP::OpenMP_CXX)
+add_dependencies(sheaf-benchmark sheaf-benchmark-kernels)
+target_link_libraries(sheaf-benchmark PRIVATE ${CMAKE_DL_LIBS})
+
 # Builds peers/NAME*.cpp if the library is usable. The other arguments are those of sheaf_optional_library.
 function(sheaf_cpu_peer name)
   sheaf_optional_library(peer_${name} ${ARGN})

@@ -39,9 +39,9 @@ if(SHEAF_SANITIZE STREQUAL thread)
 endif()
 
 # scripts/fuzz links these with Clang. Here they are only kept compiling.
-add_library(sheaf-fuzz-targets OBJECT fuzz/bench_log.cpp fuzz/matrix_market.cpp)
+add_library(sheaf-fuzz-targets OBJECT fuzz/bench_log.cpp fuzz/matrix_market.cpp fuzz/rewrite.cpp)
 # In this order, "bench/" means tools/bench.
-target_link_libraries(sheaf-fuzz-targets PRIVATE sheaf-matrix-market sheaf-harness)
+target_link_libraries(sheaf-fuzz-targets PRIVATE sheaf-matrix-market sheaf-harness sheaf-rewrite)
 
 add_library(fortran-checks STATIC fortran/checks.f90)
 target_link_libraries(fortran-checks PUBLIC hicblas)

@@ -104,7 +104,7 @@ void rewrite_kernel(Source& source, Position qualifier, Function function) {
   opening += " static const char* sheaf_name() { return " + label + "; }";
   opening += " static unsigned sheaf_bound() { return ::sheaf::kernel::launch_bound" +
              launch_bounds(source, {declaration, function.body}) + "; }";
-  opening += std::string(" enum { sheaf_has_barrier = ") + (has_barrier ? "1" : "0") + " };";
+  opening += has_barrier ? " enum { sheaf_has_barrier = 1 };" : " enum { sheaf_has_barrier = 0 };";
   opening += " __attribute__((always_inline)) static void sheaf_thread(" + parameters.of_thread + ") {";
   source.insert_after(function.body, opening);
   source.insert_before(source.partner(function.body),

@@ -62,7 +62,7 @@ class Tracker {
 
   void track_body(Position open) {
     origin_ = open;
-    source_.insert_after(open, " ::sheaf::kernel::Region sheaf_region_0;");
+    source_.insert_after(open, " ::sheaf::kernel::Region " + region() + ";");
     track_block(open);
   }
 
@@ -111,7 +111,7 @@ class Tracker {
     return {first, source_[at] == ";" ? at + 1 : at};
   }
 
-  std::string region() const { return "sheaf_region_" + std::to_string(loops_); }
+  std::string region() const { return "sheaf_region_" + std::to_string(origin_) + "_" + std::to_string(loops_); }
   std::string mark(Position at) const { return " " + region() + ".reach(" + std::to_string(at - origin_) + ");"; }
 
   void track_block(Position open) {
@@ -142,6 +142,8 @@ class Tracker {
       --loops_;
     }
     source_.insert_after(last, mark(last));
+    // The lanes that took a shorter way must not read what the others have yet to store.
+    if (mentions(source_, statement, volatiles_)) source_.insert_after(last, " ::__syncwarp();");
   }
 
   void track_part(Range part, const std::string& opening) {

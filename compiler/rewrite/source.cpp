@@ -108,7 +108,7 @@ void Source::pair_brackets() {
     if (opening.find(first) != std::string_view::npos) open.push_back(at);
     const std::size_t kind = closing.find(first);
     if (kind == std::string_view::npos) continue;
-    if (open.empty()) fail(at, std::string("this ") + first + " closes nothing");
+    if (open.empty()) fail(at, "this " + spelled({at, at + 1}) + " closes nothing");
     if (tokens_[open.back()].text[0] != opening[kind]) break;
     tokens_[at].partner = open.back();
     tokens_[open.back()].partner = at;

@@ -24,21 +24,33 @@ bool ends_operand(const Source& source, Position at) {
   return !is_any_of(source[source.partner(at) - 1], {"if", "for", "while", "switch", "constexpr"});
 }
 
-std::optional<Position> opening_angle(const Source& source, Position close) {
-  int depth = 0;
-  for (Position at = close; at < source.size() && source[at] != ";" && source.partner(at) <= at;
-       at = source.partner(at) - 1) {
-    if (source[at] == ">") ++depth;
-    if (source[at] == "<" && source.is_word(at - 1) && --depth == 0) return at;
-  }
-  return std::nullopt;
-}
-
 bool is_specifier(std::string_view word) {
   return is_any_of(word,
                    {"const",     "volatile", "__restrict__", "__restrict",   "static",      "extern",    "inline",
                     "constexpr", "register", "struct",       "class",        "union",       "enum",      "typename",
                     "template",  "__host__", "__device__",   "__constant__", "__managed__", "__shared__"});
+}
+
+/// Whether this is a < that follows a name, other than a trait's value or a parameter of the same declaration.
+bool may_open_angles(const Source& source, Position at) {
+  if (source[at] != "<" || !source.is_word(at - 1) || is_any_of(source[at - 1], {"operator", "value"})) return false;
+  for (Position earlier = at - 2; earlier < at && !is_any_of(source[earlier], {";", "{", "}"}); --earlier) {
+    if (source[earlier] == source[at - 1] && is_any_of(source[earlier + 1], {",", "=", ">"}) &&
+        source.is_word(earlier - 1) && !is_specifier(source[earlier - 1])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::optional<Position> opening_angle(const Source& source, Position close) {
+  int depth = 0;
+  for (Position at = close; at < source.size() && source[at] != ";" && source.partner(at) <= at;
+       at = source.partner(at) - 1) {
+    if (source[at] == ">") ++depth;
+    if (may_open_angles(source, at) && --depth == 0) return at;
+  }
+  return std::nullopt;
 }
 
 bool is_fundamental_type(std::string_view word) {
@@ -91,16 +103,12 @@ Position after_attribute(const Source& source, Position at) {
 }
 
 std::optional<Position> after_angles(const Source& source, Position open) {
-  if (!source.is_word(open - 1) || source[open - 1] == "operator") return std::nullopt;
-  // A < after one of these compares. The others are the parameters that a template's head has declared so far.
-  std::vector<std::string_view> values{"value"};
-  int depth = 1;
-  for (Position at = open + 1; at < source.size() && source[at] != ";" && !closes_group(source, at);
+  if (!may_open_angles(source, open)) return std::nullopt;
+  int depth = 0;
+  for (Position at = open; at < source.size() && source[at] != ";" && !closes_group(source, at);
        at = source.after(at)) {
+    if (may_open_angles(source, at)) ++depth;
     if (source[at] == ">" && --depth == 0) return at + 1;
-    if (!source.is_word(at - 1)) continue;
-    if (source[at] == "<" && std::ranges::find(values, source[at - 1]) == values.end()) ++depth;
-    if (depth == 1 && source.is_word(at) && !is_specifier(source[at - 1])) values.push_back(source[at]);
   }
   return std::nullopt;
 }

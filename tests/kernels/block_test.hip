@@ -52,9 +52,7 @@ __global__ void count_at_barriers(int* out) {
 TEST(Barriers, Count) { EXPECT_EQ(results_of(count_at_barriers, 2, 100), Ints(200, 11034)); }
 
 __global__ void transpose_tile(int* out) {
-  __shared__ struct {
-    int values[3][5][7];
-  } tile;
+  __shared__ struct { int values[3][5][7]; } tile;
   const auto at = [&](unsigned z, unsigned y, unsigned x) -> int& { return tile.values[z][y][x]; };
   const int own = static_cast<int>((threadIdx.z * 5 + threadIdx.y) * 7 + threadIdx.x);
   at(threadIdx.z, threadIdx.y, threadIdx.x) = own;
@@ -221,8 +219,10 @@ template <int kind>
 __global__ void diverge(int* out) {
   int& result = out[rank()];
   if (kind == 0) {
-    if (lane() < 5) result = 100 * active_lanes();
-    else if (lane() < 12) result = 1000 * active_lanes();
+    if (lane() < 5)
+      result = 100 * active_lanes();
+    else if (lane() < 12)
+      result = 1000 * active_lanes();
     result += active_lanes();
   }
   for (int pass = 0; kind == 1 && pass < 3; ++pass) {
@@ -259,7 +259,9 @@ TEST(Warps, MeetAgainAfterABranch) {
   constexpr int quarter = warpSize / 4;
   const auto by_lane = [](auto formula) { return tabulate(128, [=](int t) { return formula(t % warpSize); }); };
   const int in_passes[] = {0, 3 * quarter, 5 * quarter, 6 * quarter};
-  EXPECT_EQ(results_of(diverge<0>, 1, 128), by_lane([](int l) { return warpSize + (l < 5 ? 500 : l < 12 ? 7000 : 0); }));
+  EXPECT_EQ(results_of(diverge<0>, 1, 128), by_lane([](int l) {
+              return warpSize + (l < 5 ? 500 : l < 12 ? 7000 : 0);
+            }));
   EXPECT_EQ(results_of(diverge<1>, 1, 128),
             by_lane([](int l) { return 3 * warpSize + 3000 * quarter * (l % 4 == 3 ? 3 : 2); }));
   EXPECT_EQ(results_of(diverge<2>, 1, 128), by_lane([&](int l) { return warpSize + 1000 * in_passes[l % 4]; }));
@@ -286,7 +288,9 @@ __global__ void rely_on_lock_step(int* out) {
   out[rank()] = shared[rank() ^ 1] + 1000 * shared[warpSize + rank()];
 }
 
-TEST(Warps, KeepInStepOnVolatileMemory) { EXPECT_EQ(results_of(rely_on_lock_step, 1, warpSize), Ints(warpSize, 1001 + warpSize)); }
+TEST(Warps, KeepInStepOnVolatileMemory) {
+  EXPECT_EQ(results_of(rely_on_lock_step, 1, warpSize), Ints(warpSize, 1001 + warpSize));
+}
 #endif
 
 __device__ int group_sum(cg::thread_group group, int* memory, int value) {

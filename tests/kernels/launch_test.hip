@@ -33,8 +33,7 @@ TEST(Launch, RunsEachThreadOnce) {
   EXPECT_EQ(out.read(), tabulate(21 * 15 * 8, [](int i) { return i % 21 + 100 * (i / 21 % 15) + 10000 * (i / 315); }));
 }
 
-template <class T, int step = 1, std::enable_if_t<step < 9, int> = 0>
-__global__ void add(T* out, T add = 1) {
+template <class T, int step = 1, std::enable_if_t<step<9, int> = 0> __global__ void add(T* out, T add = 1) {
   add *= step;
   out[threadIdx.x] += add;
 }
@@ -105,7 +104,7 @@ TEST(Launch, RunsALambda) {
 }
 
 /// Counts the copies of itself that the host has.
-struct alignas(32) Counted {
+struct alignas(16) Counted {
   Counted() { ++live; }
   Counted(const Counted& other) : value(other.value) { ++live, ++copies; }
   ~Counted() { --live; }
@@ -118,7 +117,7 @@ struct alignas(32) Counted {
 #ifdef SHEAF_TARGET_CPU  // nvcc wants a destructor that the device can call.
 __global__ void change_copy(int* out, Counted counted) {
   counted.value += global_rank();
-  out[global_rank()] = counted.value + static_cast<int>(reinterpret_cast<std::uintptr_t>(&counted) % 32);
+  out[global_rank()] = counted.value + static_cast<int>(reinterpret_cast<std::uintptr_t>(&counted) % 16);
 }
 
 TEST(Launch, GivesEachThreadTheBytesOfAnArgument) {
