@@ -46,8 +46,7 @@ target_compile_definitions(sheaf PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")
 target_compile_options(sheaf PRIVATE -ffp-contract=off)
 target_link_libraries(sheaf PRIVATE OpenMP::OpenMP_CXX PkgConfig::Highway ${CMAKE_DL_LIBS})
 # Only the launch of a program's own kernels uses Boost, for its fibers.
-file(GLOB launch_sources cpu/launch/*.cpp)
-set_property(SOURCE ${launch_sources} PROPERTY INCLUDE_DIRECTORIES ${Boost_INCLUDE_DIRS})
+set_property(SOURCE cpu/launch/fiber.cpp PROPERTY INCLUDE_DIRECTORIES ${Boost_INCLUDE_DIRS})
 target_link_libraries(sheaf PRIVATE $<LINK_ONLY:Boost::context>)
 # It cannot be unloaded, since threads that have used it call it when they end.
 target_link_options(sheaf PRIVATE LINKER:--version-script=${SHEAF_GENERATED}/src/exports.map LINKER:--no-undefined

@@ -61,14 +61,14 @@ BlockRunner& BlockRunner::of_this_thread() {
 
 void BlockRunner::run(const Launch& launch, Index first, Index end) {
   const std::size_t stack_bytes = least_stack_bytes + std::min(launch.private_bytes, most_private_bytes);
-  if (!home_ || stack_bytes != stack_bytes_) home_.emplace(stack_bytes, 0, serve, this);
+  if (stack_bytes != stack_bytes_) home_ = Fiber(stack_bytes, 0, serve, this);
   stack_bytes_ = stack_bytes;
   first_ = first;
   end_ = end;
   ++runs_;
   shared_.resize_dynamic(launch.shared_bytes);
-  scheduler_.begin_launch(launch, *home_, stack_bytes);
-  caller_.switch_to(*home_);
+  scheduler_.begin_launch(launch, home_, stack_bytes);
+  caller_.switch_to(home_);
   scheduler_.end_launch();
 }
 
@@ -76,7 +76,7 @@ void BlockRunner::serve(void* runner) {
   BlockRunner& self = *static_cast<BlockRunner*>(runner);
   while (true) {
     self.run_blocks(self.scheduler_.launch());
-    self.home_->switch_to(self.caller_);
+    self.home_.switch_to(self.caller_);
   }
 }
 
@@ -115,7 +115,7 @@ void BlockRunner::run_block(const Launch& launch, Index x) {
 
 void BlockRunner::report_overflow(const void* address) {
   const kernel::Scheduler* running = kernel::sheaf_kernel_state.scheduler;
-  if (running == nullptr || !running->running_fiber().guards(address)) return;
+  if (running == nullptr || !running->running_fiber().stack().guards(address)) return;
   std::array<char, 160> reason{};
   std::snprintf(reason.data(), reason.size(),
                 "the thread's stack of %zu bytes has overflowed; hipDeviceSetLimit(hipLimitStackSize, n) adds n bytes",

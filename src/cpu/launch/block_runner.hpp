@@ -1,8 +1,6 @@
 // What one of the system's threads needs to run the blocks of a program's kernels.
 #pragma once
 
-#include <optional>
-
 #include "core/base.hpp"
 #include "cpu/launch/fault_watch.hpp"
 #include "cpu/launch/scheduler.hpp"
@@ -31,8 +29,8 @@ class BlockRunner {
 
   FaultWatch watch_;
   SharedMemory shared_;
-  Fiber caller_;
-  std::optional<Fiber> home_;
+  Fiber caller_ = Fiber::of_thread();
+  Fiber home_;
   std::size_t stack_bytes_ = 0;
   Index first_ = 0;
   Index end_ = 0;

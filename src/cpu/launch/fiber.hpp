@@ -1,64 +1,73 @@
-// A stack, and the suspended function that runs on it.
+// A function that can be suspended, with a stack of its own.
 #pragma once
 
-#include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
 
 #include "cpu/launch/address_sanitizer.hpp"
+#include "cpu/launch/stack.hpp"
 
 namespace sheaf::cpu {
 
-/// It uses Boost.Context's lowest layer, because the classes above that neither tell AddressSanitizer of a switch nor
-/// let one be a tail call.
+/// Boost.Context switches between fibers, through its lowest layer, since the classes above that do not tell
+/// AddressSanitizer. On x86-64 it also saves the floating-point mode, which no kernel changes, and that takes longer
+/// than all the rest of a barrier. So a program without the sanitizer has a shorter switch there.
+///
+/// A fiber can be moved even while it runs. Destroying one abandons whatever is suspended on it.
 class Fiber {
  public:
   using Body = void(void* argument);
 
-  /// Stands for the stack of the thread that switches away from it.
+  /// No fiber, but room for one.
   Fiber() = default;
 
-  /// The first switch to it calls `body`, which must not return. Pages are committed as they are touched. Fibers that
-  /// take turns should have consecutive colours, which keep the tops of their stacks in different sets of the cache.
+  /// The first switch to it calls `body`, which must not return.
   Fiber(std::size_t stack_bytes, std::size_t colour, Body* body, void* argument);
 
-  Fiber(const Fiber&) = delete;
-  Fiber& operator=(const Fiber&) = delete;
-
-  /// Whatever is suspended on the stack is abandoned.
-  ~Fiber();
+  /// Stands for the thread that switches away from it, on that thread's own stack.
+  static Fiber of_thread();
 
   /// Suspends the caller, which runs on this fiber, and resumes `next`.
   void switch_to(Fiber& next) {
-    if (has_address_sanitizer()) [[unlikely]] {
-      return sanitized_switch_to(next);
+#ifdef __x86_64__
+    if (!has_address_sanitizer()) [[likely]] {
+      return switch_registers(next.details_.get(), next.context_, &context_);
     }
-    // No call is left pending, so the processor's stack of return addresses predicts the return into `next`.
-    boost::context::detail::ontop_fcontext(next.context_, this, note_suspended);
+#endif
+    switch_context(next);
   }
 
-  /// Whether the address is in the pages that lie below the stack to catch an overflow.
-  bool guards(const void* address) const;
+  /// Fetches what a switch to it will read first.
+  void prefetch() const {
+    __builtin_prefetch(context_);
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(context_) + 64));
+  }
 
-  /// Each stack costs the process this many of its memory mappings.
-  static constexpr std::size_t mappings = 2;
+  const Stack& stack() const { return *details_->stack; }
 
  private:
-  using Transfer = boost::context::detail::transfer_t;
+  /// What a switch seldom needs.
+  struct Details {
+    std::optional<Stack> stack;
+    Body* body = nullptr;
+    void* argument = nullptr;
+    Fiber* previous = nullptr;  ///< The one that Boost.Context has last switched here from.
+    // For the sanitizer.
+    const void* bottom = nullptr;
+    std::size_t bytes = 0;
+    void* fake_stack = nullptr;
 
-  static Transfer note_suspended(Transfer from);
-  static void enter(Transfer from);
-  void sanitized_switch_to(Fiber& next);
-  void finish_sanitized_switch(Transfer from);
+    void note_arrival(void* context_of_previous) const;
+  };
 
-  boost::context::detail::fcontext_t context_ = nullptr;
-  char* mapping_ = nullptr;
-  std::size_t mapping_bytes_ = 0;
-  Body* body_ = nullptr;
-  void* argument_ = nullptr;
-  // For the sanitizer.
-  const void* stack_ = nullptr;
-  std::size_t stack_bytes_ = 0;
-  void* fake_stack_ = nullptr;
+  /// `next` is the argument of the function that a new fiber starts in.
+  static void switch_registers(Details* next, void* resumed, void** suspended);
+  void switch_context(Fiber& next);
+
+  void* context_ = nullptr;  ///< The top of the suspended stack, where its registers are.
+  std::unique_ptr<Details> details_;
 };
 
 }  // namespace sheaf::cpu

@@ -17,7 +17,7 @@ namespace {
 std::size_t most_fibers() {
   std::size_t mappings = 65530;
   std::ifstream("/proc/sys/vm/max_map_count") >> mappings;
-  return mappings / 2 / Fiber::mappings;
+  return mappings / 2 / Stack::mappings;
 }
 
 class FiberPool {

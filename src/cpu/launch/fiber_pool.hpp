@@ -4,8 +4,8 @@
 // 1024 fibers each. So the pool keeps to half of the system's limit, and a thread that finds it empty waits.
 #pragma once
 
-#include <deque>
 #include <memory>
+#include <vector>
 
 #include "cpu/launch/fiber.hpp"
 
@@ -14,7 +14,7 @@ namespace sheaf::cpu {
 /// A fiber for each thread of a block. They move between the system's threads, so a function that stays suspended on
 /// one must not use a thread_local variable.
 struct FiberSet {
-  std::deque<Fiber> fibers;
+  std::vector<Fiber> fibers;
   std::size_t stack_bytes = 0;
   std::size_t counted = 0;  ///< How many of the pool's fibers it stands for.
   void* user = nullptr;     ///< Who has it, or had it last.

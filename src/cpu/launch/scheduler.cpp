@@ -1,6 +1,7 @@
 #include "cpu/launch/scheduler.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <ios>
 #include <span>
 
@@ -18,7 +19,12 @@ void Scheduler::begin_launch(const cpu::Launch& launch, cpu::Fiber& home, std::s
 
 void Scheduler::end_launch() {
   state_.scheduler = nullptr;
+  if (fibers_ != nullptr) swap_fibers_with_set();
   fibers_.reset();
+}
+
+void Scheduler::swap_fibers_with_set() {
+  for (unsigned rank = 0; rank < thread_count_; ++rank) std::swap(threads_[rank].fiber, fibers_->fibers[rank]);
 }
 
 unsigned Scheduler::rank_of(Coordinates index) const {
@@ -44,12 +50,13 @@ void Scheduler::prepare_threads() {
   } catch (const std::exception& error) {
     sheaf_kernel_abort(error.what());  // The block has begun, and cannot be taken back.
   }
+  swap_fibers_with_set();
   unsigned rank = 0;
   for (unsigned z = 0; z < size.z; ++z) {
     for (unsigned y = 0; y < size.y; ++y) {
       for (unsigned x = 0; x < size.x; ++x, ++rank) {
-        const Coordinates index{Coordinate{x}, Coordinate{y}, Coordinate{z}};
-        threads_[rank] = {&fibers_->fibers[rank], nullptr, index, rank & (warp_size_ - 1)};
+        threads_[rank].index = {Coordinate{x}, Coordinate{y}, Coordinate{z}};
+        threads_[rank].lane = rank & (warp_size_ - 1);
       }
     }
   }
@@ -68,8 +75,8 @@ void Scheduler::spread_from(unsigned first) {
   live_threads_ = thread_count_ - first;
   home_rank_ = first;
   current_ = &threads_[first];
-  current_->fiber = home_;
-  select_warp(first / warp_size_);
+  std::swap(current_->fiber, *home_);
+  warp_ = &warps_[first / warp_size_];
   warp_->ready &= ~cpu::lane_bit(current_->lane);
   state_.mode = Mode::fibers;
 }
@@ -78,7 +85,7 @@ void Scheduler::run_shuffled_block(std::uint32_t seed) {
   random_.emplace(seed);
   spread_from(0);
   warp_->ready |= cpu::lane_bit(0);
-  select_warp(random_below(warp_count_));
+  warp_ = &warps_[random_below(warp_count_)];
   thread_index_ = current_->index;
   suspend();
   launch_->kernel->run_thread(launch_->arguments);
@@ -87,15 +94,16 @@ void Scheduler::run_shuffled_block(std::uint32_t seed) {
 
 void Scheduler::finish_block() {
   retire();
-  threads_[home_rank_].fiber = &fibers_->fibers[home_rank_];
+  std::swap(current_->fiber, *home_);
+  current_ = nullptr;
   state_.mode = Mode::loop;
 }
 
 /// A fiber other than the home one returns from this when it is given a thread of another block.
 void Scheduler::retire() {
   warp_->live &= ~cpu::lane_bit(current_->lane);
-  if (--live_threads_ == 0) return resume(threads_[home_rank_]);
-  suspend();
+  if (--live_threads_ > 0) return suspend();
+  if (current_ != &threads_[home_rank_]) resume(threads_[home_rank_]);
 }
 
 int Scheduler::counting_barrier(bool counts) {
@@ -122,14 +130,14 @@ void Scheduler::yield() {
   suspend();
 }
 
-/// Takes a thread out of those that are ready.
-Scheduler::Thread* Scheduler::choose() {
+void Scheduler::resume_any() {
   while (!find_ready_warp()) release_block();
   const int start = static_cast<int>(random_below(warp_size_));
   const auto lane =
       static_cast<unsigned>(std::countr_zero(std::rotr(warp_->ready, start)) + start) % cpu::max_warp_size;
   warp_->ready &= ~cpu::lane_bit(lane);
-  return &lanes_[lane];
+  Thread& next = threads_[(warp_ - warps_.data()) * warp_size_ + lane];
+  if (&next != current_) resume(next);
 }
 
 bool Scheduler::find_ready_warp() {
@@ -137,7 +145,7 @@ bool Scheduler::find_ready_warp() {
   const unsigned start = random_ ? random_below(warp_count_) : static_cast<unsigned>(warp_ - warps_.data());
   for (unsigned warp = start, left = warp_count_; left > 0; --left) {
     if (warps_[warp].ready != 0) {
-      select_warp(warp);
+      warp_ = &warps_[warp];
       return true;
     }
     if (++warp == warp_count_) warp = 0;
@@ -162,12 +170,7 @@ void Scheduler::release_block() {
     for (cpu::Warp& warp : warps) warp.ready = warp.live;
     counted_ = std::exchange(counting_, 0);
   }
-  select_warp(random_below(warp_count_));
-}
-
-void Scheduler::select_warp(unsigned warp) {
-  warp_ = &warps_[warp];
-  lanes_ = &threads_[warp * warp_size_];
+  warp_ = &warps_[random_below(warp_count_)];
 }
 
 /// Zero, unless the order is shuffled.

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <optional>
 #include <random>
+#include <utility>
 
 #include "cpu/launch/fiber_pool.hpp"
 #include "cpu/launch/launch.hpp"
@@ -41,38 +41,41 @@ struct Scheduler {
   void yield();
 
   const cpu::Launch& launch() const { return *launch_; }
-  const cpu::Fiber& running_fiber() const { return state_.mode == Mode::loop ? *home_ : *current_->fiber; }
+  const cpu::Fiber& running_fiber() const { return current_ == nullptr ? *home_ : current_->fiber; }
 
  private:
+  static constexpr int prefetch_distance = 3;
+
   struct Thread {
-    cpu::Fiber* fiber;
-    Progress* progress;
+    cpu::Fiber fiber;
+    Progress* progress = nullptr;
     Coordinates index;
     unsigned lane;
   };
 
   void leave_loop() {
-    if (state_.mode == Mode::loop) [[unlikely]] {
+    if (current_ == nullptr) [[unlikely]] {
       spread_from(rank_of(thread_index_));
     }
   }
 
-  /// Runs other threads until the current one is ready and has its turn.
+  /// Runs other threads until the current one is ready and has its turn. That the next lane is ready is a branch, not
+  /// a search, so the processor need not wait for the answer.
   void suspend() {
-    if (warp_->ready == 0 || random_) [[unlikely]] {
-      return resume(*choose());
+    const Lanes next_lane = Lanes{2} << current_->lane;
+    if ((warp_->ready & next_lane) == 0 || random_) [[unlikely]] {
+      return resume_any();
     }
-    const int lane = std::countr_zero(warp_->ready);
-    warp_->ready &= warp_->ready - 1;
-    resume(lanes_[lane]);
+    warp_->ready &= ~next_lane;
+    current_[prefetch_distance].fiber.prefetch();
+    resume(current_[1]);
   }
 
   void resume(Thread& next) {
     Thread& last = *std::exchange(current_, &next);
-    if (&next == &last) return;
     last.progress = std::exchange(state_.progress, next.progress);
     thread_index_ = next.index;
-    last.fiber->switch_to(*next.fiber);
+    last.fiber.switch_to(next.fiber);
   }
 
   static void serve(void* set);
@@ -80,17 +83,16 @@ struct Scheduler {
   void prepare_threads();
   void spread_from(unsigned first);
   void retire();
-  Thread* choose();
+  void resume_any();
+  void swap_fibers_with_set();
   bool find_ready_warp();
   void release_block();
-  void select_warp(unsigned warp);
   unsigned random_below(unsigned count);
 
   State& state_ = sheaf_kernel_state;
   Coordinates& thread_index_ = threadIdx;
-  Thread* current_ = nullptr;
+  Thread* current_ = nullptr;  ///< Null while the block is a loop.
   cpu::Warp* warp_ = nullptr;
-  Thread* lanes_ = nullptr;                 ///< The threads of that warp.
   std::optional<std::minstd_rand> random_;  ///< If the order is shuffled.
 
   const cpu::Launch* launch_ = nullptr;
@@ -104,7 +106,7 @@ struct Scheduler {
   unsigned home_rank_ = 0;
   int counting_ = 0;  ///< For the barrier that threads are arriving at.
   int counted_ = 0;   ///< For the last one.
-  std::array<Thread, cpu::max_block_threads> threads_;
+  std::array<Thread, cpu::max_block_threads + prefetch_distance> threads_;
   std::array<cpu::Warp, cpu::max_block_threads / cpu::min_warp_size> warps_;
 };
 
