@@ -42,12 +42,12 @@ Words in_spelling_of(const HostCompiler& host, Words options) {
 
 bool has(const Words& words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
 
-/// Kernels are optimised unless the command says otherwise, and the headers need C++14.
+/// Kernels are optimised unless the command says otherwise. nvcc knows the standards only by their years.
 Words with_hip_defaults(Words options, Personality personality) {
   const bool is_for_debugging = personality == Personality::clang && last_with("-g", options);
   if (!last_with("-O", options) && !is_for_debugging) options.emplace_back("-O3");
   constexpr std::pair<std::string_view, std::string_view> standards[] = {
-      {"0x", "14"}, {"11", "14"}, {"1y", "14"}, {"1z", "17"}, {"2a", "20"}};
+      {"0x", "11"}, {"1y", "14"}, {"1z", "17"}, {"2a", "20"}};
   for (std::string& option : options) {
     for (const auto& [given, used] : standards) {
       if (option.starts_with("-std=") && option.ends_with(given)) option.replace(option.size() - 2, 2, used);

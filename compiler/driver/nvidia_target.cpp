@@ -81,7 +81,7 @@ class Toolkit {
  private:
   static inline const Words intercepted{"__cudaLaunchKernel", "cudaLaunchKernel", "cudaLaunchKernelExC",
                                         "cudaGetLastError", "cudaPeekAtLastError"};
-  static inline const Words always_imported = joined({intercepted, {"cudaGetErrorString", "cudaFuncSetAttribute"}});
+  static inline const Words always_imported = joined({intercepted, {"cudaGetErrorString"}});
 
   /// The shared runtime under its versioned name, from the folders that nvcc would link with.
   Path find_runtime() const {

@@ -1,6 +1,6 @@
 // The functions of CUDA's runtime that a program's own kernels need. Their objects ask for them before main starts.
 #include <dlfcn.h>
-#include <sheaf/kernel_target.h>
+#include <sheaf/cuda_kernels.h>
 
 #include <cstdio>
 #include <cstdlib>

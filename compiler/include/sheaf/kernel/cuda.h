@@ -20,6 +20,7 @@ static constexpr int warpSize = 32;
 
 #include "common.h"
 #include "cuda/atomics.h"
+#include "cuda/indices.h"
 #include "cuda/intrinsics.h"
 #include "cuda/runtime.h"
 #include "cuda/warp.h"

@@ -7,6 +7,7 @@
 //
 // Everything here is weak and hidden: each program or library keeps one copy, and a static runtime that it links for
 // CUDA sources of its own takes the imports' place.
+#include "../../cuda_kernels.h"
 #include "../../kernel_target.h"
 
 #define SHEAF_SHARED_BY_OBJECTS extern "C" __attribute__((weak, visibility("hidden")))
@@ -44,7 +45,6 @@ __attribute__((weak)) Launch __real___cudaLaunchKernel;  // Since CUDA 13.
 Launch __real_cudaLaunchKernel;
 hipError_t __real_cudaLaunchKernelExC(const void* configuration, const void* kernel, void** arguments);
 hipError_t __real_cudaGetLastError();
-hipError_t cudaFuncSetAttribute(const void* kernel, int attribute, int value);
 const char* cudaGetErrorString(hipError_t error);
 }
 
@@ -65,15 +65,7 @@ static hipError_t checked(Launch* launch, const void* kernel, dim3 grid, dim3 bl
                           hipStream_t stream) {
   if (const hipError_t refusal = sheaf_kernel_check_target("cuda")) return refusal;
   if (!is_possible(grid, block)) return reported(hipErrorInvalidConfiguration);
-  hipError_t error = launch(kernel, grid, block, arguments, shared, stream);
-  // On AMD's GPUs a kernel may use all of a block's shared memory. CUDA gives it more than 48 KiB only on request.
-  constexpr int most_dynamic_shared_memory = 8;
-  if (error == hipErrorInvalidValue && shared > 0 && shared <= 0x7fffffff &&
-      cudaFuncSetAttribute(kernel, most_dynamic_shared_memory, static_cast<int>(shared)) == hipSuccess) {
-    __real_cudaGetLastError();
-    error = launch(kernel, grid, block, arguments, shared, stream);
-  }
-  return reported(error);
+  return reported(launch(kernel, grid, block, arguments, shared, stream));
 }
 
 SHEAF_SHARED_BY_OBJECTS hipError_t __wrap___cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block,

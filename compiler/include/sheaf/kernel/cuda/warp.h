@@ -44,12 +44,12 @@ using IfWideMask = typename std::enable_if<sizeof(Mask) == 8, T>::type;
 
 #define SHEAF_SHUFFLE(name, Lane, check)                                                                \
   template <class T>                                                                                    \
-  __device__ __forceinline__ auto sheaf##name(unsigned int mask, T value, Lane lane, int width) {       \
+  __device__ __forceinline__ T sheaf##name(unsigned int mask, T value, Lane lane, int width) {          \
     sheaf_cuda::check;                                                                                  \
     return name##_sync(mask, value, lane, width);                                                       \
   }                                                                                                     \
   template <class T>                                                                                    \
-  __device__ __forceinline__ auto name(T value, Lane lane, int width = warpSize) {                      \
+  __device__ __forceinline__ T name(T value, Lane lane, int width = warpSize) {                         \
     return sheaf##name(__activemask(), value, lane, width);                                             \
   }                                                                                                     \
   template <class Mask, class T>                                                                        \
@@ -75,6 +75,18 @@ __device__ __forceinline__ unsigned long long __ballot(int predicate) {
   return __ballot_sync(__activemask(), predicate);
 }
 __device__ __forceinline__ unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
+
+template <class T>
+__device__ __forceinline__ unsigned long long __match_any(T value) {
+  return __match_any_sync(__activemask(), value);
+}
+
+template <class T>
+__device__ __forceinline__ unsigned long long __match_all(T value, int* are_equal) {
+  return __match_all_sync(__activemask(), value, are_equal);
+}
+
+#define __builtin_amdgcn_wave_barrier() __syncwarp(__activemask())
 
 __device__ __forceinline__ unsigned long long __lanemask_eq() { return 1U << __lane_id(); }
 __device__ __forceinline__ unsigned long long __lanemask_lt() { return (1U << __lane_id()) - 1; }
