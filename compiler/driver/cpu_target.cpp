@@ -20,7 +20,8 @@ void compile_for_cpu(Build& build, const Job& job) {
   write_file(text, rewrite::for_cpu(read_file(text)));
 
   // A large frame must not step over a fiber's guard page, and a kernel in a shared library must be inlined too.
-  const Words for_kernels{"-fstack-clash-protection", "-fno-semantic-interposition"};
+  // A GPU has no floating-point traps, and GCC vectorises a branch only if it knows that.
+  const Words for_kernels{"-fstack-clash-protection", "-fno-semantic-interposition", "-fno-trapping-math"};
   // The comments and macros that would silence these warnings are gone, and GCC does not know Clang's pragmas.
   const Words quiet = build.host.is_clang ? Words{"-Wno-unknown-warning-option", "-Wno-gnu-line-marker",
                                                   "-Wno-parentheses-equality", "-Wno-unused-command-line-argument"}
