@@ -12,3 +12,6 @@ from api.dialects.rocsolver import ROCSOLVER
 from api.dialects.rocsparse import ROCSPARSE
 
 LIBRARIES = (HIP, ROCBLAS, HIPBLAS, HIPSPARSE, ROCSPARSE, ROCSOLVER, HIPSOLVER, HIPFFT, ROCFFT, HICBLAS, HICFFT, SHEAF)
+
+# What the code that hipcc makes uses, and no program does itself.
+KERNEL_PREFIX = "sheaf_kernel_"

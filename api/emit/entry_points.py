@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from api.dialects import LIBRARIES
+from api.dialects import KERNEL_PREFIX, LIBRARIES
 from api.dialects.spelling import Spelled, Spelling
 from api.emit import NOTICE, Files
 from api.emit.catalogue import description
@@ -22,7 +22,8 @@ def files() -> Files:
 
 
 def _exports() -> str:
-    listed = "".join(f"    {function.name};\n" for library in LIBRARIES for function in library.functions)
+    names = (function.name for library in LIBRARIES for function in library.functions)
+    listed = "".join(f"    {name};\n" for name in (*names, f"{KERNEL_PREFIX}*"))
     return f"/* {NOTICE} */\n{{\n  global:\n{listed}  local: *;\n}};\n"
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from programs import BUILD, SOURCE, run
 
 sys.path.insert(0, str(SOURCE))
-from api.dialects import LIBRARIES
+from api.dialects import KERNEL_PREFIX, LIBRARIES
 
 FORTRAN = re.search(r"^CMAKE_Fortran_COMPILER:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)[1]
 INCLUDES = "".join(f"#include <{library.header}>\n" for library in LIBRARIES)
@@ -48,7 +48,8 @@ class Installed(unittest.TestCase):
 
     def test_exports_the_table_and_nothing_else(self):
         library = self.prefix / "lib/libsheaf.so"
-        self.assertCountEqual(exports(library), names_in(*LIBRARIES))
+        public = [name for name in exports(library) if not name.startswith(KERNEL_PREFIX)]
+        self.assertCountEqual(public, names_in(*LIBRARIES))
         self.assertNotRegex(run("readelf", "-d", library), r"NEEDED.*(cuda|gfortran|blas|fftw)")
         for name in (
             "amdhip64",
@@ -100,7 +101,6 @@ class Installed(unittest.TestCase):
             self.assertEqual(self.hipfc("--offload-arch=gfx90a", "-c", SOURCE / "examples/legendre" / name), "")
         self.hipfc("-lhipblas", "-lrocsolver", *self.work.glob("*.o"), "-o", "legendre")
         self.assertIn("ok", run(self.work / "legendre", "31", "2"))
-        self.assertIn("does not compile", self.hipfc("kernel.hip", status=1))
 
     def test_a_programs_own_modules_come_before_sheafs(self):
         (self.work / "modules").mkdir()
