@@ -3,13 +3,14 @@
 
 #include "core/problems/dense.hpp"
 #include "core/problems/fft.hpp"
+#include "core/problems/small_matrices.hpp"
 #include "core/problems/sparse.hpp"
 #include "core/problems/vendor_calls.hpp"
 
 namespace sheaf {
 
 /// Every problem that a back end solves. A back end that lacks one does not link.
-struct KernelTable : Joined<DenseKernels, FftKernels, SparseKernels> {};
+struct KernelTable : Joined<DenseKernels, FftKernels, SmallMatrixKernels, SparseKernels> {};
 
 KernelTable kernel_table(auto generic) {
   KernelTable table{};
@@ -24,7 +25,8 @@ struct Backend {
   Memory& memory;
   Streams& streams;
   KernelTable kernels;
-  Index largest_triangle;   ///< The order up to which the Triangular kernel beats a recursion onto GEMM.
+  Index largest_triangle;  ///< The order up to which the Triangular kernel beats a recursion onto GEMM.
+  WidestSmall* widest_small;
   const Vendor* vendor;     ///< Null if there is none.
   bool is_checked = false;  ///< SHEAF_CHECK, which the runtime applies.
 };

@@ -7,6 +7,7 @@
 #include "cpu/device/device.hpp"
 #include "cpu/fft/kernels.hpp"
 #include "cpu/kernels.hpp"
+#include "cpu/lapack/kernels.hpp"
 #include "cpu/sparse/kernels.hpp"
 
 namespace sheaf::cpu {
@@ -77,6 +78,7 @@ const Backend* open_backend() {
       .streams = streams(),
       .kernels = kernel_table([](const auto& problem, Stream stream) { queue(problem, stream); }),
       .largest_triangle = largest_triangle,
+      .widest_small = widest_small,
       .vendor = nullptr};
   return &backend;
 }

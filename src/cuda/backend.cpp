@@ -8,6 +8,7 @@
 #include "cuda/device/driver.hpp"
 #include "cuda/fft/kernels.hpp"
 #include "cuda/kernels.hpp"
+#include "cuda/lapack/kernels.hpp"
 #include "cuda/sparse/kernels.hpp"
 #include "cuda/vendor/cublas.hpp"
 
@@ -108,6 +109,7 @@ extern "C" [[gnu::visibility("default")]] const Backend* sheaf_open_backend(cons
       .streams = streams(),
       .kernels = kernel_table([](const auto& problem, Stream stream) { stage_and_run(problem, stream); }),
       .largest_triangle = largest_triangle,
+      .widest_small = widest_small,
       .vendor = &cublas_calls};
   return &backend;
 }

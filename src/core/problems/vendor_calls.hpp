@@ -49,11 +49,14 @@ struct VendorRankK {
   VendorMatrices c;
 };
 
+struct LapackCall;
+
 /// No triangular solve is offered. Vendors multiply by the inverse of the diagonal, which overflows for a matrix of
 /// tiny elements, and the host cannot see the elements.
 struct Vendor {
   bool (*gemm)(const VendorGemm&, Stream);
   bool (*rank_k)(const VendorRankK&, Stream);
+  bool (*lapack)(const LapackCall&, Stream) = nullptr;
 };
 
 }  // namespace sheaf
