@@ -18,7 +18,7 @@ GETRF = lapack(
     "getrf",
     "s d c z",
     (N, SQUARE.written(), PIVOTS.output(), INFO, COUNT),
-    "lapack::getrf<T>(context, n, A, ipiv, info, count)",
+    "lapack::getrf<T>(context, n, n, A, ipiv, info, count)",
     "2 * n * n * n / 3",
 )
 GETRS = lapack(

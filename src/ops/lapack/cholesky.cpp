@@ -1,5 +1,6 @@
 #include "ops/blas/level3.hpp"
 #include "ops/lapack/operations.hpp"
+#include "ops/lapack/steps.hpp"
 
 namespace sheaf::lapack {
 namespace {
@@ -9,24 +10,23 @@ namespace {
 template <class T>
 void factorise(const Context& context, const CholeskyPanel<T>& whole, Index first, Index n) {
   const Matrices<T>& a = whole.a;
-  if (n <= panel_width) {
+  if (n <= widest<T>(context, SmallKernel::cholesky, n, whole.count)) {
     return context.run(CholeskyPanel<T>{whole.part, n, first, a.from(first, first), whole.info, whole.count});
   }
-  const Index done = round_up(n / 2, panel_width);
+  const Index done = first_half(n);
   const Index rest = n - done;
   const Index middle = first + done;
   factorise(context, whole, first, done);
 
   // The block beside the first half is B = A L^-H below it, or B = U^-H A to its right.
-  constexpr Op adjoint = is_complex<T> ? Op::conjugate_transpose : Op::transpose;
   const bool is_lower = whole.part == Triangle::lower;
   const Matrices<T> b = is_lower ? a.from(middle, first) : a.from(first, middle);
-  blas::apply_triangle<T>(context, {TriangularTask::solve, is_lower ? Side::right : Side::left, whole.part, adjoint,
+  blas::apply_triangle<T>(context, {TriangularTask::solve, is_lower ? Side::right : Side::left, whole.part, adjoint<T>,
                                     Diagonal::stored, is_lower ? rest : done, is_lower ? done : rest,
                                     Scalar<T>::real(1), a.from(first, first).read_only(), b, whole.count});
   blas::multiply_triangle<T>(
       context,
-      {is_lower ? Op::none : adjoint, is_lower ? adjoint : Op::none, rest, rest, done, Scalar<T>::real(-1),
+      {is_lower ? Op::none : adjoint<T>, is_lower ? adjoint<T> : Op::none, rest, rest, done, Scalar<T>::real(-1),
        b.read_only(), b.read_only(), Scalar<T>::real(1), a.from(middle, middle), whole.count},
       whole.part, is_complex<T>);
   factorise(context, whole, middle, rest);

@@ -1,6 +1,7 @@
 #include "ops/blas/gemm.hpp"
 #include "ops/blas/level3.hpp"
 #include "ops/lapack/operations.hpp"
+#include "ops/lapack/steps.hpp"
 
 namespace sheaf::lapack {
 namespace {
@@ -17,24 +18,24 @@ void solve_triangle(const Context& context, Triangle part, Op op, Index n, Index
 template <class T>
 void factorise(const Context& context, const LuPanel<T>& whole, Index first, Index width) {
   const Matrices<T>& a = whole.a;
-  const Index n = whole.n;
-  if (width <= panel_width) {
+  const Index m = whole.m;
+  if (width <= widest<T>(context, SmallKernel::lu, m - first, whole.count)) {
     return context.run(
-        LuPanel<T>{n - first, width, first, a.from(first, first), whole.pivots, whole.info, whole.count});
+        LuPanel<T>{m - first, width, first, a.from(first, first), whole.pivots, whole.info, whole.count});
   }
-  const Index left = round_up(width / 2, panel_width);
+  const Index left = first_half(width);
   const Index right = width - left;
   const Index middle = first + left;
   const auto swap_rows = [&](Index column, Index columns, Index begin, Index end) {
     if (!whole.pivots) return;
-    context.run(SwapRows<T>{n, columns, a.from(0, column), whole.pivots.read_only(), begin, end, false, whole.count});
+    context.run(SwapRows<T>{m, columns, a.from(0, column), whole.pivots.read_only(), begin, end, false, whole.count});
   };
   factorise(context, whole, first, left);
   swap_rows(middle, right, first, middle);
   solve_triangle(context, Triangle::lower, Op::none, left, right, a.from(first, first).read_only(),
                  a.from(first, middle), whole.count);
   blas::multiply<T>(
-      context, {Op::none, Op::none, n - middle, right, left, Scalar<T>::real(-1), a.from(middle, first).read_only(),
+      context, {Op::none, Op::none, m - middle, right, left, Scalar<T>::real(-1), a.from(middle, first).read_only(),
                 a.from(first, middle).read_only(), Scalar<T>::real(1), a.from(middle, middle), whole.count});
   factorise(context, whole, middle, right);
   swap_rows(first, left, middle, middle + right);
@@ -43,6 +44,9 @@ void factorise(const Context& context, const LuPanel<T>& whole, Index first, Ind
 template <class T>
 void solve(const Context& context, Op op, Index n, Index nrhs, Matrices<const T> a, Batch<const int> pivots,
            Matrices<T> b, Index count) {
+  if (n <= widest<T>(context, SmallKernel::solve, n, count)) {
+    return context.run(SolveFactored<T>{false, {}, op, n, nrhs, a, pivots, b, false, nullptr, count});
+  }
   const bool is_transposed = op != Op::none;
   const SwapRows<T> swaps{n, nrhs, b, pivots, 0, n, is_transposed, count};
   if (pivots && !is_transposed) context.run(swaps);
@@ -54,10 +58,13 @@ void solve(const Context& context, Op op, Index n, Index nrhs, Matrices<const T>
 }  // namespace
 
 template <class T>
-void getrf(const Context& context, Index n, Matrices<T> a, Batch<int> pivots, int* info, Index count) {
+void getrf(const Context& context, Index m, Index n, Matrices<T> a, Batch<int> pivots, int* info, Index count) {
   if (count == 0) return;
-  if (n == 0) return context.run(FindZeroPivot<T>{0, {}, info, count});
-  factorise<T>(context, {n, n, 0, a, pivots, info, count}, 0, n);
+  if (m == 0 || n == 0) return context.run(FindZeroPivot<T>{0, {}, info, count});
+  factorise<T>(context, {m, n, 0, a, pivots, info, count}, 0, smaller(m, n));
+  if (n <= m) return;
+  if (pivots) context.run(SwapRows<T>{m, n - m, a.from(0, m), pivots.read_only(), 0, m, false, count});
+  solve_triangle(context, Triangle::lower, Op::none, m, n - m, a.read_only(), a.from(0, m), count);
 }
 
 template <class T>
@@ -74,12 +81,15 @@ void getri(const Context& context, Index n, Matrices<const T> a, Batch<const int
   require(!blas::are_aliases(a.batch, c.batch), Fault::bad_value, ArgumentName{"C"},
           " is A, but the inverse cannot be formed in place");
   context.run(FindZeroPivot<T>{n, a, info, count});
+  if (n <= widest<T>(context, SmallKernel::solve, n, count)) {
+    return context.run(SolveFactored<T>{false, {}, Op::none, n, n, a, pivots, c, true, info, count});
+  }
   context.run(SetDiagonal<T>{from_real<T>(1), {c.batch, Layout::general(n, n, c.ld)}, count});
   solve(context, Op::none, n, n, a, pivots, c, count);
 }
 
 #define INSTANTIATE(T)                                                                                            \
-  template void getrf(const Context&, Index, Matrices<T>, Batch<int>, int*, Index);                               \
+  template void getrf(const Context&, Index, Index, Matrices<T>, Batch<int>, int*, Index);                        \
   template void getrs(const Context&, Op, Index, Index, Matrices<const T>, Batch<const int>, Matrices<T>, Index); \
   template void getri(const Context&, Index, Matrices<const T>, Batch<const int>, Matrices<T>, int*, Index);
 SHEAF_FOR_FOUR_TYPES(INSTANTIATE)

@@ -9,7 +9,7 @@ using runtime::Context;
 
 /// Null pivots mean that there are none, here and in getri.
 template <class T>
-void getrf(const Context& context, Index n, Matrices<T> a, Batch<int> pivots, int* info, Index count);
+void getrf(const Context& context, Index m, Index n, Matrices<T> a, Batch<int> pivots, int* info, Index count);
 
 template <class T>
 void getrs(const Context& context, Op op, Index n, Index nrhs, Matrices<const T> a, Batch<const int> pivots,

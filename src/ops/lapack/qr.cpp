@@ -1,14 +1,16 @@
 #include "ops/blas/chunks.hpp"
 #include "ops/blas/level3.hpp"
 #include "ops/lapack/operations.hpp"
+#include "ops/lapack/steps.hpp"
 
 namespace sheaf::lapack {
 namespace {
 
 template <class T>
 void factorise(const Context& context, Index m, Index n, Matrices<T> a, Batch<T> tau, Index count) {
-  for (Index first = 0; first < smaller(m, n); first += panel_width) {
-    const Index width = smaller(panel_width, n - first);
+  for (Index first = 0, width = 0; first < smaller(m, n); first += width) {
+    const bool fits = n - first <= widest<T>(context, SmallKernel::qr, m - first, count);
+    width = fits ? n - first : panel_width;
     const QrPanel<T> panel{m - first, width, a.from(first, first), tau.shifted(first), count};
     context.run(panel);
     if (first + width == n) return;
@@ -82,7 +84,6 @@ void gels(const Context& context, Gels<T> problem) {
   const Index m = problem.m;
   const Index n = problem.n;
   const Index nrhs = problem.nrhs;
-  const Op adjoint = is_complex<T> ? Op::conjugate_transpose : Op::transpose;
   if (problem.count == 0) return;
   if (m == 0 || n == 0 || nrhs == 0) {
     if (larger(m, n) > 0 && nrhs > 0) blas::assign<T>(context, larger(m, n), nrhs, problem.b, {}, problem.count);
@@ -97,11 +98,11 @@ void gels(const Context& context, Gels<T> problem) {
                         problem.info + first, members};
     if (m >= n) return solve_scaled(context, chunk, storage);
     const Matrices<T> tall{strided(storage, copied), n};
-    blas::assign(context, n, m, tall, blas::copy_of(chunk.a.read_only(), adjoint), members);
+    blas::assign(context, n, m, tall, blas::copy_of(chunk.a.read_only(), adjoint<T>), members);
     solve_scaled<T>(context,
-                    {chunk.op == Op::none ? adjoint : Op::none, n, m, nrhs, tall, chunk.b, chunk.info, members},
+                    {chunk.op == Op::none ? adjoint<T> : Op::none, n, m, nrhs, tall, chunk.b, chunk.info, members},
                     storage + copied * members);
-    blas::assign(context, m, n, chunk.a, blas::copy_of(tall.read_only(), adjoint), members);
+    blas::assign(context, m, n, chunk.a, blas::copy_of(tall.read_only(), adjoint<T>), members);
   });
 }
 
