@@ -27,6 +27,9 @@ set_property(SOURCE ${entry_points} PROPERTY COMPILE_OPTIONS ${light_optimisatio
 set(spellings ${entry_points})
 list(FILTER spellings INCLUDE REGEX "/(roc|hip)(blas|solver|sparse).cpp$")
 set_property(SOURCE ${spellings} PROPERTY COMPILE_OPTIONS -Og)
+# Its loops are vectorised and unrolled in the source, so -O3 would only add copies of them. GCC 12's own vectoriser
+# gets a sum of squares wrong in its portable build.
+set_property(SOURCE cpu/lapack/kernels.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-tree-vectorize)
 if(SHEAF_SANITIZE)
   file(GLOB_RECURSE kernels cpu/*.cpp)
   set_property(SOURCE ${kernels} PROPERTY COMPILE_OPTIONS -O1)
