@@ -2,9 +2,10 @@
 // api/.
 //
 // A call is a list of words: the arguments of the routine's strided form, and then any that only the function's library
-// has. Options have CBLAS's values, and datatypes those of Datatype.
+// has. Options have CBLAS's values or rocSOLVER's, and datatypes those of Datatype.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -33,6 +34,17 @@ enum class Kind {
   triangle,
   diagonal,
   side,
+  // LAPACK's options, under rocSOLVER's names.
+  direct,
+  storev,
+  svect,
+  workmode,
+  evect,
+  eform,
+  erange,
+  eorder,
+  esort,
+  srange,
   datatype,
   compute_type,
   algorithm,
@@ -89,6 +101,16 @@ constexpr Letters letters_of(Kind kind) {
     case Kind::triangle:  return {121, "ULF"};
     case Kind::diagonal:  return {131, "NU"};
     case Kind::side:      return {141, "LRB"};
+    case Kind::direct:    return {171, "FB"};
+    case Kind::storev:    return {181, "CR"};
+    case Kind::svect:     return {191, "ASON"};
+    case Kind::workmode:  return {201, "OI"};
+    case Kind::evect:     return {211, "VIN"};
+    case Kind::eform:     return {221, "123"};
+    case Kind::erange:    return {231, "AVI"};
+    case Kind::eorder:    return {241, "BE"};
+    case Kind::esort:     return {251, "NA"};
+    case Kind::srange:    return {261, "AVI"};
     default:              return {0, ""};
   }
   // clang-format on
@@ -100,16 +122,17 @@ using TypeCode = int;
 struct Parameter {
   Kind kind;
   std::string_view name;
-  const char* spelling;   ///< The library's name for it.
-  std::string_view flag;  ///< Of rocblas-bench, if it has one.
-  std::string_view key;   ///< In the profile log, if it is there.
-  TypeCode type;          ///< Of what it points to.
+  const char* spelling;         ///< The library's name for it.
+  std::string_view flag;        ///< Of rocblas-bench, if it has one.
+  std::string_view key;         ///< In the profile log, if it is there.
+  TypeCode type;                ///< Of what it points to.
+  std::string_view accepted{};  ///< The letters that the routine takes, for one of LAPACK's options.
 };
 
 enum class Access { in, out, in_out };
 
-/// A batched routine takes a listed array by its pointers. Otherwise members lie back to back, unless the routine is
-/// strided and the array is not packed.
+/// A batched routine takes a listed array by its pointers. Otherwise members lie back to back, unless the function
+/// takes a stride for the array.
 enum class Batching { listed, spaced, packed };
 
 /// How one member of an array is stored, in the terms of the BLAS standard.
@@ -154,6 +177,8 @@ struct Routine {
   bool uses_workspace;
   int report;                               ///< The position of the parameter of that kind, or -1.
   double (*real_flops)(const Word* words);  ///< Of one member.
+  /// No reference gives its elements, since its results are not unique or it leaves parts of its outputs unwritten.
+  bool is_judged_by_residuals = false;
 
   /// The position of a parameter, or -1.
   constexpr int find(std::string_view wanted) const {
@@ -182,9 +207,12 @@ struct Function {
     return code < 0 ? types[-1 - code] : static_cast<Datatype>(words[code]);
   }
 
+  /// Whether C has a parameter for the word at that position.
+  bool takes(int at) const { return std::find(order.begin(), order.end(), at) != order.end(); }
+
   /// Whether the parameter is among those of this form.
   bool has(const Parameter& parameter) const {
-    if (parameter.kind == Kind::stride) return form == Form::strided;
+    if (parameter.kind == Kind::stride) return takes(static_cast<int>(&parameter - routine.parameters.data()));
     return parameter.kind != Kind::count || form != Form::plain;
   }
 

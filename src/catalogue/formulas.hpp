@@ -17,6 +17,8 @@ Number pick(Number option, Number first, Number second) {
   return word == letters_of(Kind::operation).first || word == letters_of(Kind::side).first ? first : second;
 }
 
+inline Index pick(bool condition, Index first, Index second) { return condition ? first : second; }
+
 inline bool is_upper(Word uplo) { return uplo == letters_of(Kind::triangle).first; }
 
 inline Storage general(Index m, Index n, Index ld) { return {Storage::Scheme::full, m, n, m, n, ld}; }

@@ -4,13 +4,14 @@
 #include "core/problems/dense.hpp"
 #include "core/problems/fft.hpp"
 #include "core/problems/small_matrices.hpp"
+#include "core/problems/solver_steps.hpp"
 #include "core/problems/sparse.hpp"
 #include "core/problems/vendor_calls.hpp"
 
 namespace sheaf {
 
 /// Every problem that a back end solves. A back end that lacks one does not link.
-struct KernelTable : Joined<DenseKernels, FftKernels, SmallMatrixKernels, SparseKernels> {};
+struct KernelTable : Joined<DenseKernels, FftKernels, SmallMatrixKernels, SolverStepKernels, SparseKernels> {};
 
 KernelTable kernel_table(auto generic) {
   KernelTable table{};

@@ -9,6 +9,7 @@
 #include "cpu/kernels.hpp"
 #include "cpu/lapack/kernels.hpp"
 #include "cpu/sparse/kernels.hpp"
+#include "kernels/solver_steps.hpp"
 
 namespace sheaf::cpu {
 namespace {

@@ -11,6 +11,7 @@
 #include "cuda/lapack/kernels.hpp"
 #include "cuda/sparse/kernels.hpp"
 #include "cuda/vendor/cublas.hpp"
+#include "kernels/solver_steps.hpp"
 
 namespace sheaf::cuda {
 namespace {

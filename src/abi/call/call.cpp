@@ -62,7 +62,7 @@ void audit(const Context& context, const Call& call) {
   handle.logs.write(handle, handle.allows_atomics, call);
   check_arguments(call);
 
-  bool scans = handle.numerics != 0 && !handle.is_capturing();
+  bool scans = handle.numerics != 0 && !call.function.routine.is_judged_by_residuals && !handle.is_capturing();
   if (scans) {
     // The inputs are scanned only if the arguments pass their checks.
     Arena tally;
@@ -132,6 +132,32 @@ void Call::check_adjoint(int at) const {
   require(operation(at) != (is_complex ? Op::transpose : Op::conjugate_transpose), Fault::bad_value,
           ArgumentName{name(at)}, " must not be a ",
           is_complex ? "plain transpose, since A is complex" : "conjugate transpose, since A is real");
+}
+
+Word Call::accepted(int at) const {
+  const Parameter& parameter = function.routine.parameters[at];
+  const auto [first, letters] = catalogue::letters_of(parameter.kind);
+  if (words[at] < first || words[at] - first >= std::ssize(letters)) {
+    if (parameter.kind != Kind::svect) refuse_enumerator(at);  // In hipSOLVER that is a character.
+  } else if (parameter.accepted.find(letters[words[at] - first]) != std::string_view::npos) {
+    return words[at];
+  }
+  fail(Fault::bad_value, ArgumentName{name(at)}, " is ", catalogue::given_value(words[at]),
+       ", but must stand for one of LAPACK's letters ", parameter.accepted);
+}
+
+char Call::letter(int at) const {
+  const Kind kind = function.routine.parameters[at].kind;
+  if (kind == Kind::operation && operation(at) != Op::none) return catalogue::is_complex(function.types[0]) ? 'C' : 'T';
+  const auto [first, letters] = catalogue::letters_of(kind);
+  return letters[words[at] - first];
+}
+
+void Call::check_between(int at, Index least, Index most) const {
+  require(words[at] >= least, Fault::bad_size, ArgumentName{name(at)}, " is ", words[at], ", but must be at least ",
+          least);
+  require(words[at] <= most, Fault::bad_size, ArgumentName{name(at)}, " is ", words[at], ", but must be at most ",
+          most);
 }
 
 void audit_dense(const Context& context, const Call& call) {

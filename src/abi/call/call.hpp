@@ -43,6 +43,11 @@ struct Call {
   Diagonal diagonal(int at) const { return static_cast<Diagonal>(option(at, Kind::diagonal, 2)); }
   Side side(int at) const { return static_cast<Side>(option(at, Kind::side, 2)); }
 
+  /// One of LAPACK's options.
+  Word accepted(int at) const;
+  /// That of any option. A transpose is the one that gives the adjoint.
+  char letter(int at) const;
+
   Datatype datatype(int at) const { return static_cast<Datatype>(words[at]); }
   /// Of the numbers that the word points to.
   Datatype type(int at) const { return function.type(function.routine.parameters[at].type, words); }
@@ -79,6 +84,8 @@ struct Call {
   /// Of the two transposes, only the one that gives the adjoint passes.
   void check_adjoint(int at) const;
 
+  void check_between(int at, Index least, Index most) const;
+
   [[noreturn]] void refuse_enumerator(int at) const;
 
  private:
@@ -98,6 +105,7 @@ using std::max;
 using std::min;
 
 inline Index pick(Op op, Index first, Index second) { return stored_rows(op, first, second); }
+inline Index pick(bool condition, Index first, Index second) { return condition ? first : second; }
 inline Index pick(Side side, Index first, Index second) { return side == Side::left ? first : second; }
 
 /// Whether each size is positive, each pointer not null, and each condition true.

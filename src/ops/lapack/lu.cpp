@@ -82,7 +82,7 @@ void getri(const Context& context, Index n, Matrices<const T> a, Batch<const int
           " is A, but the inverse cannot be formed in place");
   context.run(FindZeroPivot<T>{n, a, info, count});
   if (n <= widest<T>(context, SmallKernel::solve, n, count)) {
-    return context.run(SolveFactored<T>{false, {}, Op::none, n, n, a, pivots, c, true, info, count});
+    return context.run(SolveFactored<T>{false, {}, Op::none, n, n, a, pivots, c, true, nullptr, count});
   }
   context.run(SetDiagonal<T>{from_real<T>(1), {c.batch, Layout::general(n, n, c.ld)}, count});
   solve(context, Op::none, n, n, a, pivots, c, count);
