@@ -10,6 +10,7 @@
 #include "cuda/kernels.hpp"
 #include "cuda/lapack/kernels.hpp"
 #include "cuda/sparse/kernels.hpp"
+#include "cuda/tuning/small_choice.hpp"
 #include "cuda/vendor/cublas.hpp"
 #include "kernels/solver_steps.hpp"
 
@@ -110,7 +111,7 @@ extern "C" [[gnu::visibility("default")]] const Backend* sheaf_open_backend(cons
       .streams = streams(),
       .kernels = kernel_table([](const auto& problem, Stream stream) { stage_and_run(problem, stream); }),
       .largest_triangle = largest_triangle,
-      .widest_small = widest_small,
+      .widest_small = [](const SmallQuery& query) { return widest_small(query, Gpu::current()); },
       .vendor = &cublas_calls};
   return &backend;
 }

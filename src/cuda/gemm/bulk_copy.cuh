@@ -2,7 +2,7 @@
 // unit, which leaves the warps' instructions for arithmetic. Elsewhere the threads share it out.
 #pragma once
 
-#include "cuda/gemm/copies.cuh"
+#include "cuda/device/copies.cuh"
 
 namespace sheaf::cuda {
 

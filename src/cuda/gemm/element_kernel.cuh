@@ -3,7 +3,7 @@
 // neighbouring lanes touch neighbouring addresses, whatever the shape.
 #pragma once
 
-#include "cuda/gemm/copies.cuh"
+#include "cuda/device/copies.cuh"
 #include "cuda/tuning/gemm_plans.hpp"
 
 namespace sheaf::cuda {

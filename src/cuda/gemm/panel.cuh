@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "cuda/gemm/copies.cuh"
+#include "cuda/device/copies.cuh"
 #include "cuda/gemm/fragment.cuh"
 
 namespace sheaf::cuda {

@@ -2,7 +2,7 @@
 // in shared memory, and give most of their registers to the others, which only multiply. No warp waits for the block.
 #pragma once
 
-#include "cuda/gemm/copies.cuh"
+#include "cuda/device/copies.cuh"
 #include "cuda/gemm/tiles.cuh"
 
 namespace sheaf::cuda {

@@ -6,7 +6,13 @@
 
 namespace sheaf::cuda {
 
-Index widest_small(const SmallQuery& query);
+// A panel that does not fit a block's registers goes to the kernel that is written for both back ends.
+template <class T>
+void run(const CholeskyPanel<T>& problem, Stream stream);
+template <class T>
+void run(const LuPanel<T>& problem, Stream stream);
+template <class T>
+void run(const QrPanel<T>& problem, Stream stream);
 
 template <class T>
 void run(const SolveFactored<T>& problem, Stream stream);
