@@ -57,13 +57,67 @@ __device__ __forceinline__ double unit_scale(double size) {
   return __hiloint2double((2046 - min(max(__double2hiint(size) >> 20, 1), 2045)) << 20, 0);
 }
 
-/// To within an ulp. The hardware's estimate in float has twice that error, so it gets a Newton step.
-template <class R>
-__device__ __forceinline__ R reciprocal_root(R x) {
-  const R estimate = rsqrt(x);
-  if constexpr (std::is_same_v<R, float>) return fma(fma(-x * estimate, estimate, R{1}), estimate / 2, estimate);
-  return estimate;
+// For normal numbers with normal results, to within an ulp. CUDA's own functions branch for all other numbers, and the
+// compiler overlaps nothing with a branch.
+
+__device__ __forceinline__ float reciprocal_root(float x) {
+  float y;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+  return fma(fma(-x * y, y, 1.0F), y / 2, y);
 }
+
+__device__ __forceinline__ double reciprocal_root(double x) {
+  double y;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+  const double error = fma(-x * y, y, 1.0);
+  return fma(fma(error, 0.375, 0.5), error * y, y);
+}
+
+__device__ __forceinline__ float reciprocal(float x) {
+  float y;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+  return fma(fma(-x, y, 1.0F), y, y);
+}
+
+__device__ __forceinline__ double reciprocal(double x) {
+  double y;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+  const double error = fma(-x, y, 1.0);
+  y = fma(fma(error, error, error), y, y);
+  return fma(fma(-x, y, 1.0), y, y);
+}
+
+template <class R>
+__device__ __forceinline__ Complex<R> reciprocal(Complex<R> x) {
+  const R scale = unit_scale(magnitude(x));
+  x = scale * x;
+  return scale * (reciprocal(plus_square(R{0}, x)) * conjugate(x));
+}
+
+/// Whether safe_scale would leave a size alone. A NaN is not.
+template <class R>
+__device__ __forceinline__ bool is_in_safe_range(R size) {
+  constexpr R least = least_normal<R> / machine_epsilon<R>;
+  return size >= least && size <= 1 / least;
+}
+
+/// Divides by the square root of a positive number. One correction makes both the root and a quotient exact wherever
+/// they can be, so that a singular matrix of small integers gets its pivot of zero.
+template <class R>
+struct Root {
+  __device__ explicit Root(R square) : inverse(rsqrt(square)), value(square * inverse) {
+    value = fma(fma(-value, value, square), inverse / 2, value);
+  }
+
+  template <class T>
+  __device__ T divide(T x) const {
+    const T estimate = inverse * x;
+    return multiply_add(inverse, multiply_add(-value, estimate, x), estimate);
+  }
+
+  R inverse;
+  R value;
+};
 
 /// Divides by multiplying. The divisor is brought into the safe range first, so its reciprocal is a normal number.
 template <class T>

@@ -6,24 +6,6 @@
 namespace sheaf::cuda {
 namespace {
 
-/// Divides by the square root of a positive pivot. One correction makes both the root and a quotient exact wherever
-/// they can be, so that a singular matrix of small integers gets its pivot of zero.
-template <class R>
-struct Root {
-  __device__ explicit Root(R pivot) : reciprocal(rsqrt(pivot)), value(pivot * reciprocal) {
-    value = fma(fma(-value, value, pivot), reciprocal / 2, value);
-  }
-
-  template <class T>
-  __device__ T divide(T x) const {
-    const T estimate = reciprocal * x;
-    return multiply_add(reciprocal, multiply_add(-value, estimate, x), estimate);
-  }
-
-  R reciprocal;
-  R value;
-};
-
 /// Step k leaves the conjugate of column k in line k of the tile. Each thread also keeps its diagonal element apart,
 /// and so can publish the next pivot at the same barrier.
 template <class T, int Width>

@@ -37,7 +37,7 @@ __device__ Real<T> load_hermitian(const Group& group, Tile<T> a, Matrix<const T>
 
 /// As hetd2 does with a lower triangle, but it keeps the upper one too, so that a thread has a whole row.
 template <class T, class Group>
-__device__ void tridiagonalise(const Group& group, Tile<T> a, int n, Real<T>* d, Real<T>* e, T* taus, T* products,
+__device__ void tridiagonalise(const Group& group, Tile<T> a, int n, TridiagonalRow<Real<T>>* rows, T* taus, T* products,
                                T* w) {
   const LaneGroup lanes = group.lanes();
   const int i = group.rank;
@@ -47,8 +47,7 @@ __device__ void tridiagonalise(const Group& group, Tile<T> a, int n, Real<T>* d,
       const T tau = make_reflection(lanes, n - k - 1, v + k + 1);
       if (i == 0) {
         taus[k] = tau;
-        d[k] = real_part(v[k]);
-        e[k] = real_part(v[k + 1]);
+        rows[k] = {real_part(v[k]), real_part(v[k + 1])};
         v[k + 1] = from_real<T>(1);
       }
     }
@@ -81,28 +80,53 @@ __device__ void tridiagonalise(const Group& group, Tile<T> a, int n, Real<T>* d,
     }
     group.sync();
   }
-  if (i == 0) d[n - 1] = real_part(a(n - 1, n - 1));
+  if (i == 0) rows[n - 1] = {real_part(a(n - 1, n - 1)), 0};
 }
 
 template <class T>
-__device__ void rotate_row(Tile<T> z, int i, Sweep sweep, const Real<T>* cosines, const Real<T>* sines) {
+__device__ void rotate_row(Tile<T> z, int i, Sweep sweep, const Givens<Real<T>>* rotations) {
   struct Step {
     T element;
-    Real<T> c;
-    Real<T> s;
+    Givens<Real<T>> by;
   };
 
   T carried = z(i, sweep.bottom);
   pipelined(
-      1 - sweep.bottom, 1 - sweep.top, 1,
+      -sweep.bottom, -sweep.top, 1,
       [&](int negated) {
-        return Step{z(i, -negated), cosines[-negated], sines[-negated]};
+        return Step{z(i, -negated - 1), rotations[-negated - 1]};
       },
       [&](int negated, Step step) {
-        z(i, 1 - negated) = multiply_add(step.c, carried, step.s * step.element);
-        carried = multiply_add(-step.s, carried, step.c * step.element);
+        z(i, -negated) = multiply_add(step.by.c, carried, step.by.s * step.element);
+        carried = multiply_add(-step.by.s, carried, step.by.c * step.element);
       });
   z(i, sweep.top) = carried;
+}
+
+/// One thread finds each sweep while the first `z_rows` rows of z get the one before, in a block from the other warps.
+/// It uses three arrays, and returns whether the iteration converged.
+template <class T, class Group>
+__device__ bool diagonalise(const Group& group, int n, TridiagonalRow<Real<T>>* rows, Tile<T> z, int z_rows,
+                            const Member<T>& member) {
+  // Which warp leads is arbitrary, so that the leaders of a multiprocessor do not all share one scheduler.
+  const int turned = Group::is_block ? static_cast<int>((blockIdx.x * 2654435761U >> 16) * warp_size) : 0;
+  const int role = (group.rank + turned) % group.size;
+  const int reserved = Group::is_block ? warp_size : 0;
+  Sweep* const sweeps = member.template array<Sweep>(1);
+  const auto rotations = [&](int turn) { return member.template array<Givens<Real<T>>>(2 + turn); };
+
+  ImplicitQl<Real<T>> iteration(n, rows);
+  Sweep previous{0, 0};
+  for (int turn = 0;; turn ^= 1) {
+    if (role == 0) sweeps[turn] = iteration.sweep(rotations(turn));
+    for (int i = role - reserved; i >= 0 && i < z_rows; i += group.size - reserved) {
+      rotate_row(z, i, previous, rotations(turn ^ 1));
+    }
+    group.sync();
+    previous = sweeps[turn];
+    if (!group.lanes().any_nearby(previous.top < previous.bottom)) break;
+  }
+  return !group.any(role == 0 && !iteration.has_converged());
 }
 
 template <class T, class Group, bool IsInScratch>
@@ -114,35 +138,26 @@ __global__ void __launch_bounds__(small_block_threads)
   // A starts at the second line. The reflection in its column k is then where the vectors' column k + 1 will be.
   const Tile<T> z = IsInScratch ? member.tile_in(scratch) : member.tile();
   const Tile<T> a = z.from(0, 1);
-  R* const d = member.template array<R>(0);
-  R* const e = member.template array<R>(1);
-  T* const taus = member.template array<T>(2);
+  auto* const rows = member.template array<TridiagonalRow<R>>(0);
+  T* const taus = member.template array<T>(1);
   const int n = static_cast<int>(problem.n);
   const int i = group.rank;
   const bool has_vectors = problem.vectors.batch.first != nullptr || problem.vectors.batch.pointers != nullptr;
 
-  const R size = load_hermitian(group, a, problem.a.member(member.index), problem.part, n, member.exists, d);
-  tridiagonalise(group, a, n, d, e, taus, member.template array<T>(3), member.template array<T>(4));
+  const R size = load_hermitian(group, a, problem.a.member(member.index), problem.part, n, member.exists, member.template array<R>(1));
+  tridiagonalise(group, a, n, rows, taus, member.template array<T>(2), member.template array<T>(3));
   group.sync();
   if (has_vectors) {
     if (i < n) z(0, i) = z(i, 0) = from_real<T>(i == 0 ? 1 : 0);
     form_product(group, n - 1, n - 1, n - 1, taus, [&](int j) { return &z(1, j + 1); });
   }
 
-  R* const cosines = member.template array<R>(3);
-  R* const sines = member.template array<R>(4);
-  Sweep& latest = *member.template array<Sweep>(5);
-  ImplicitQl<R> iteration(n, d, e);
-  for (bool goes_on = true; goes_on;) {
-    if (i == 0) latest = iteration.sweep(cosines, sines);
-    group.sync();
-    const Sweep sweep = latest;
-    if (has_vectors && i < n) rotate_row(z, i, sweep, cosines, sines);
-    goes_on = group.any_nearby(sweep.top < sweep.bottom);
-  }
-  const bool has_failed = group.any(i == 0 && !iteration.has_converged()) || !(size < infinity<R>);
+  const bool has_failed = !diagonalise(group, n, rows, z, has_vectors ? n : 0, member) || !(size < infinity<R>);
 
-  int* const order = member.template array<int>(2);
+  R* const d = member.template array<R>(2);
+  int* const order = member.template array<int>(3);
+  if (i < n) d[i] = rows[i].d;
+  group.sync();
   if (i < n) order[has_failed ? i : sorted_place(i, n, d, true)] = i;
   group.sync();
   if (!member.exists) return;

@@ -102,7 +102,6 @@ class Member {
   /// The arrays are numbered from the end of the member's memory, which is aligned.
   template <class Entry>
   __device__ Entry* array(int number) const {
-    static_assert(sizeof(Entry) <= larger(sizeof(T), 2 * sizeof(int)));
     return reinterpret_cast<Entry*>(memory_ + shape_.member_bytes - (number + 1) * shape_.array_bytes);
   }
 

@@ -24,6 +24,7 @@ __device__ __forceinline__ T make_reflection(const LaneGroup& lanes, int n, T* x
   T head = x[0];
   R tail = squares_of_tail(1);
   R scale = 1;
+  R unscale = 1;
   bool is_identity = false;
   const bool is_safe = tail > least_safe_square<R> && plus_square(tail, head) < 1 / least_safe_square<R>;
   if (lanes.any_nearby(!is_safe)) {
@@ -32,22 +33,19 @@ __device__ __forceinline__ T make_reflection(const LaneGroup& lanes, int n, T* x
     size = lanes.largest(size);
     is_identity = size == 0 && imaginary_part(head) == 0;
     if (!is_safe) scale = unit_scale(enlarged(size, head));
+    unscale = unit_scale(scale);
     head = scale * head;
     tail = squares_of_tail(scale);
   }
   if (is_identity) return {};
 
-  const R beta = -copysign(sqrt(plus_square(tail, head)), real_part(head));
+  const Root<R> norm(plus_square(tail, head));
+  const R beta = -copysign(norm.value, real_part(head));
   const T difference = head - from_real<T>(beta);
-  T reciprocal;
-  if constexpr (is_complex<T>) {
-    reciprocal = (1 / plus_square(R{0}, difference)) * conjugate(difference);
-  } else {
-    reciprocal = 1 / difference;
-  }
-  for_own_tail([&](T& value) { value = (scale * value) * reciprocal; });
-  if (lanes.rank == 0) x[0] = from_real<T>(is_safe ? beta : beta * unit_scale(scale));
-  return -difference / beta;
+  const T factor = reciprocal(difference);
+  for_own_tail([&](T& value) { value = (scale * value) * factor; });
+  if (lanes.rank == 0) x[0] = from_real<T>(beta * unscale);
+  return norm.divide(beta < 0 ? difference : -difference);
 }
 
 /// One thread reflects the n elements of c.

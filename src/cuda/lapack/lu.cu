@@ -87,15 +87,15 @@ __global__ void __launch_bounds__(small_block_threads)
         pivots ? is_greatest(group, PivotKey(magnitude(entry), has_row && position >= k, position)) : position == k;
     if (is_pivot) {
       origins[k] = {group.rank, position};
-      row.store(own_line, n - start);
+      row.store_runs(own_line, n - start);
     }
     group.sync();
     const Origin origin = origins[k];
     position = is_pivot ? k : position == k ? origin.position : position;
     const T* const pivot_row = tile.line(origin.thread) + start;
     const T pivot = pivot_row[step];
-    if (safe_scale(magnitude(pivot)) == 1) {
-      entry = entry * (from_real<T>(1) / pivot);
+    if (is_in_safe_range(magnitude(pivot))) [[likely]] {
+      entry = entry * reciprocal(pivot);
     } else if (pivot != T{}) {
       entry = entry / pivot;
     } else if (first_zero == 0) {

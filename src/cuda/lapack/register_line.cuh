@@ -42,7 +42,12 @@ class RegisterLine {
   }
 
   __device__ void store(T* line, int live) const {
-    for_live_packs(live, [&](int p) { packs_[p].store(line + p * pack_size); });
+    for_live_packs<true>(live, [&](int p) { packs_[p].store(line + p * pack_size); });
+  }
+
+  /// Faster, but it writes anything to the line's margin.
+  __device__ void store_runs(T* line, int live) const {
+    for_live_packs<false>(live, [&](int p) { packs_[p].store(line + p * pack_size); });
   }
 
   __device__ void store_head(T* line) const { packs_[0].store(line); }
@@ -51,7 +56,7 @@ class RegisterLine {
   __device__ T dot(int step, const T* other, int live) const {
     constexpr int chains = smaller(4, ceil_div(Width, 8));
     T sums[chains] = {};
-    for_elements_after(step, other, live, [&](int j, T value) {
+    for_elements_after<true>(step, other, live, [&](int j, T value) {
       sums[j % chains] = multiply_add(conjugate(value), element(j), sums[j % chains]);
     });
 #pragma unroll
@@ -62,7 +67,7 @@ class RegisterLine {
   /// Adds a multiple of another line to the same elements. After the head's last step, this moves the line.
   __device__ void add_scaled(int step, T factor, const T* other, int live) {
     const int shift = step == pack_size - 1 ? pack_size : 0;
-    for_elements_after(step, other, live,
+    for_elements_after<false>(step, other, live,
                        [&](int j, T value) { element(j - shift) = multiply_add(factor, value, element(j)); });
   }
 
@@ -72,23 +77,23 @@ class RegisterLine {
   __device__ T& element(int j) { return packs_[j / pack_size].element[j % pack_size]; }
   __device__ T element(int j) const { return packs_[j / pack_size].element[j % pack_size]; }
 
-  /// A run of packs is predicated, so that its loads overlap, and the rest of the line is skipped by a branch.
-  template <class Work>
+  /// A branch skips the runs of packs that are dead. The last live run is done whole, into the margin of a line and the
+  /// registers that no longer count, unless the end must be exact or the line is a single run and has no margin.
+  template <bool IsExact, class Work>
   static __device__ __forceinline__ void for_live_packs(int live, Work work) {
-    constexpr int run = 4;
 #pragma unroll
-    for (int first = 0; first < packs; first += run) {
+    for (int first = 0; first < packs; first += packs_per_run) {
       if (first * pack_size >= live) break;
 #pragma unroll
-      for (int p = first; p < first + run; ++p) {
-        if (p < packs && p * pack_size < live) work(p);
+      for (int p = first; p < first + packs_per_run; ++p) {
+        if (p < packs && (p * pack_size < live || (!IsExact && packs > packs_per_run))) work(p);
       }
     }
   }
 
-  template <class Work>
+  template <bool IsExact, class Work>
   static __device__ __forceinline__ void for_elements_after(int step, const T* line, int live, Work work) {
-    for_live_packs(live, [&](int p) {
+    for_live_packs<IsExact>(live, [&](int p) {
       if (p == 0 && step == pack_size - 1) return;
       const Pack<T> pack = Pack<T>::at(line + p * pack_size);
 #pragma unroll

@@ -20,6 +20,7 @@ struct Needs {
   Index pitch;
   Index arrays;
   bool is_block;
+  Index entry_bytes = 2 * sizeof(int);
 };
 
 /// Things that lie an odd number of packs apart start in different banks.
@@ -29,7 +30,7 @@ GroupShape shape_for(const Needs& needs, Index element_bytes, const GpuLimits& g
   const Index threads = needs.is_block ? round_up(needs.threads, warp_size)
                                        : larger(std::bit_ceil(static_cast<unsigned>(needs.threads)), line_widths[0]);
   const Index members = needs.is_block ? 1 : threads_of_lane_groups / threads;
-  const Index array_bytes = threads * larger(element_bytes, 2 * sizeof(int));
+  const Index array_bytes = threads * larger(element_bytes, needs.entry_bytes);
   const auto member_bytes = [&](Index tile) { return odd_packs(needs.arrays * array_bytes + tile); };
   Index tile_bytes = needs.lines * needs.pitch * element_bytes;
   if (members * member_bytes(tile_bytes) + static_shared_bytes > gpu.shared_bytes_per_block) tile_bytes = 0;
@@ -45,7 +46,9 @@ std::optional<LineChoice> choose_lines(Index lines, Index length, Index element_
   const Index least_width = is_block ? larger(length, warp_size + 1) : larger(lines, length);
   const auto width = std::ranges::lower_bound(line_widths, least_width);
   if (lines > small_block_threads || width == line_widths.end() || *width * element_bytes > most_line_bytes) return {};
-  const Index pitch = odd_packs(length * element_bytes) / element_bytes;
+  constexpr Index run_bytes = Index{packs_per_run} * pack_bytes;
+  const Index margin = *width * element_bytes > run_bytes ? run_bytes - pack_bytes : 0;
+  const Index pitch = odd_packs(length * element_bytes + margin) / element_bytes;
   const GroupShape shape =
       shape_for({is_block ? lines : *width, lines, pitch, factorisation_arrays, is_block}, element_bytes, gpu);
   if (shape.tile_bytes == 0) return {};
@@ -60,7 +63,7 @@ GroupShape choose_solve(Index n, Index element_bytes, const GpuLimits& gpu) {
 }
 
 GroupShape choose_eigen(Index n, Index element_bytes, const GpuLimits& gpu) {
-  return shape_for({n, n + 1, n | 1, eigen_arrays, n > warp_size}, element_bytes, gpu);
+  return shape_for({n, n + 1, n | 1, eigen_arrays, n > warp_size, pack_bytes}, element_bytes, gpu);
 }
 
 GroupShape choose_svd(Index rows, Index columns, Index element_bytes, const GpuLimits& gpu) {

@@ -9,8 +9,7 @@
 
 namespace sheaf::cuda {
 
-/// A member has a group of threads, a tile that holds its lines, and a few arrays with an entry for each thread. An
-/// entry has room for an element, or for two ints.
+/// A member has a group of threads, a tile that holds its lines, and a few arrays with an entry for each thread.
 struct GroupShape {
   int threads;  ///< A power of two up to a warp, or whole warps.
   int members;  ///< Of a block.

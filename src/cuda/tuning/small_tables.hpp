@@ -15,16 +15,20 @@ inline constexpr int most_line_bytes = 832;
 /// The widest access to shared memory. A line is read and written in packs of this size.
 inline constexpr int pack_bytes = 16;
 
+/// The packs that a thread works on between two tests for the end of its line.
+inline constexpr int packs_per_run = 4;
+
 /// The most threads of a block, and so the most lines of a member.
 inline constexpr int small_block_threads = 128;
 
 /// A warp solves for this many right-hand sides at once, unless there is only one.
 inline constexpr int solve_slab = 4;
 
-/// The arrays that each kernel keeps beside its tile.
+/// The arrays that each kernel keeps beside its tile. An entry has room for an element or two ints, and in the
+/// eigenproblem for a pack.
 inline constexpr int factorisation_arrays = 1;
 inline constexpr int solve_arrays = 1;
-inline constexpr int eigen_arrays = 6;
+inline constexpr int eigen_arrays = 4;
 inline constexpr int svd_arrays = 4;
 
 }  // namespace sheaf::cuda
