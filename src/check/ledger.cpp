@@ -252,6 +252,7 @@ const Backend* with_checks(const Backend& backend) {
                                .streams = backend.streams,
                                .kernels = backend.kernels,
                                .largest_triangle = backend.largest_triangle,
+                               .widest_small = backend.widest_small,
                                .vendor = backend.vendor,
                                .is_checked = true};
   return &checked;
