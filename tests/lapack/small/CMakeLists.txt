@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(sheaf-small-solver-tests ${sources} ../../support/main.cpp)
+target_include_directories(sheaf-small-solver-tests PRIVATE ../..)
+target_compile_options(sheaf-small-solver-tests PRIVATE ${light_optimisation})
+target_link_libraries(sheaf-small-solver-tests PRIVATE sheaf GTest::gtest OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+if(SHEAF_SANITIZE MATCHES undefined)
+  target_compile_options(sheaf-small-solver-tests PRIVATE -fno-sanitize=undefined) # They compile no code of the product.
+endif()
+# The oracle only computes on its own arrays, and would take most of the time if it were instrumented.
+set_property(SOURCE matrix.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
+
+set(tests $<TARGET_FILE:sheaf-small-solver-tests>)
+# On the CPU these run once for each instruction set, and the rest with the best.
+set(by_set *.AtEveryOrder*:*.OnHard*:*.Across*:*.GivesAMember*:*.ABadMember*:*.OnTall*)
+sheaf_test(cpu.small-solvers "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=auto" ${tests} --gtest_filter=-${by_set})
+foreach(set avx512 avx2 sse4 neon portable)
+  sheaf_test(cpu.small-solvers.${set} "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=${set}" ${tests} --gtest_filter=${by_set})
+endforeach()
+sheaf_test(cuda.small-solvers SHEAF_BACKEND=cuda ${tests})
+sheaf_test(cuda.modest.small-solvers "SHEAF_BACKEND=cuda;SHEAF_CUDA_LIMITS=sm_86" ${tests})
+foreach(backend cpu cuda)
+  sheaf_test(${backend}.checked.small-solvers "SHEAF_BACKEND=${backend};SHEAF_CHECK=1" ${tests}
+             --gtest_filter=*.OneByOne*:*.CanBeCaptured*)
+endforeach()
