@@ -29,8 +29,9 @@ set_property(SOURCE ${entry_points} PROPERTY COMPILE_OPTIONS ${light_optimisatio
 set(spellings ${entry_points})
 list(FILTER spellings INCLUDE REGEX "/(roc|hip)(blas|solver|sparse).cpp$")
 set_property(SOURCE ${spellings} PROPERTY COMPILE_OPTIONS -Og)
-# Its loops are vectorised and unrolled in the source, so -O3 would only add copies of them. GCC 12's own vectoriser
-# gets a sum of squares wrong in its portable build.
+# Its loops are vectorised and unrolled in the source, so -O3 would only add copies of them. GCC 12.2's own vectoriser
+# would also spoil the portable build: it miscompiles a loop of `s += x[i].im * x[i].im; s += x[i].re * x[i].re;`, whose
+# terms are not in the order of memory.
 set_property(SOURCE cpu/lapack/kernels.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-tree-vectorize)
 if(SHEAF_SANITIZE)
   file(GLOB_RECURSE kernels cpu/*.cpp)

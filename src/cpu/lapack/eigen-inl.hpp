@@ -123,10 +123,24 @@ HWY_INLINE QlBlock<R> deflate(Tridiagonal<R> t, Index top, Vec<R> floor) {
   return block;
 }
 
-/// Chases each lane's bulge up its block, and rotates the columns of z, which have m real numbers. The rows from `top`
+/// Columns j and j + 1 of z, which has m rows, become c x - s y and s x + c y.
+template <class T>
+HWY_INLINE void rotate_neighbours(Index m, Packed<T> z, Index j, Vec<T> c, Vec<T> s) {
+  Pack<T>* const x = &z(0, j);
+  Pack<T>* const y = &z(0, j + 1);
+#pragma GCC unroll 2
+  for (Index i = 0; i < m; ++i) {
+    const Pack<T> old_x = x[i];
+    const Pack<T> old_y = y[i];
+    x[i] = fused<true>(old_x * c, old_y, s);
+    y[i] = fused<false>(old_y * c, old_x, s);
+  }
+}
+
+/// Chases each lane's bulge up its block, and rotates the columns of z, which has m rows. The rows from `top`
 /// to `bottom` cover all the blocks, and a lane outside its own is rotated by the identity.
-template <class R>
-HWY_INLINE void sweep(Tridiagonal<R> t, const QlBlock<R>& block, Index top, Index bottom, Index m, Packed<R> z) {
+template <class R, class T>
+HWY_INLINE void sweep(Tridiagonal<R> t, const QlBlock<R>& block, Index top, Index bottom, Index m, Packed<T> z) {
   const Vec<R> one = all<R>(1);
   Vec<R> c = one;
   Vec<R> s = all<R>(0);
@@ -144,7 +158,7 @@ HWY_INLINE void sweep(Tridiagonal<R> t, const QlBlock<R>& block, Index top, Inde
     const Vec<R> next_c = hn::IfThenElse(rotates, g / root, one);
     const Vec<R> next_s = hn::IfThenElseZero(rotates, f / root);
     // The previous rotation is applied while this one's square root and divisions are under way.
-    if (i + 1 < bottom) rotate(m, &z(0, i + 1), &z(0, i + 2), c, Pack<R>{s});
+    if (i + 1 < bottom) rotate_neighbours(m, z, i + 1, c, s);
     c = next_c;
     s = next_s;
     t.e[i + 1].re = hn::IfThenElse(hn::And(below >= block.first, below < block.last), hn::IfThenElse(rotates, root, g),
@@ -157,12 +171,12 @@ HWY_INLINE void sweep(Tridiagonal<R> t, const QlBlock<R>& block, Index top, Inde
   }
   t.d[top].re = t.d[top].re - p;
   t.e[top].re = hn::IfThenElse(below == block.first, g, t.e[top].re);
-  rotate(m, &z(0, top), &z(0, top + 1), c, Pack<R>{s});
+  rotate_neighbours(m, z, top, c, s);
 }
 
 /// Diagonalises a matrix of the working size, and tells which lanes have failed. Each lane deflates at its own pace.
-template <class R>
-HWY_NOINLINE void iterate_ql(Tridiagonal<R> t, Index m, Packed<R> z, Mask<R>& failed) {
+template <class R, class T>
+HWY_NOINLINE void iterate_ql(Tridiagonal<R> t, Index m, Packed<T> z, Mask<R>& failed) {
   const Index most_sweeps = 30 * t.n;
   Index top = 0;
   for (Index sweeps = 0;; ++sweeps) {
@@ -179,7 +193,6 @@ HWY_NOINLINE void iterate_ql(Tridiagonal<R> t, Index m, Packed<R> z, Mask<R>& fa
 template <class T>
 void run_groups(const Eigen<T>& problem, Index begin, Index end, Workspace& space) {
   using R = Real<T>;
-  constexpr Index parts = is_complex<T> ? 2 : 1;
   const Index n = problem.n;
   const Index rows = problem.vectors.batch ? n : 0;
   const Packed<T> a = by_columns(space.reserve<Pack<T>>((padded(n) + padded(rows) + 5) * n), n);
@@ -198,7 +211,7 @@ void run_groups(const Eigen<T>& problem, Index begin, Index end, Workspace& spac
     set_identity(rows, n, z);
     if (rows > 1) Reflections<T>{n - 1, a.from(1, 0), tau}.form(n - 1, n - 1, z.from(1, 1));
     Mask<R> failed;
-    iterate_ql<R>(t, parts * rows, {reinterpret_cast<Pack<R>*>(z.data), 1, parts * z.column_step}, failed);
+    iterate_ql(t, rows, z, failed);
     scaling.fail(failed);
     sort_columns(n, t.d, true, rows, z);
     scaling.store_values(group, t.d, n, problem.values, problem.info);

@@ -89,7 +89,7 @@ HWY_INLINE void pack_block(const T* const* starts, Index at, Pack<T>* to, Index 
   if constexpr (is_complex<T>) to->im = all<T>(starts[0][at].im);
 }
 
-template <class T>
+template <int Blocks = 1, class T>
 HWY_INLINE void unpack_block(const Pack<T>* from, Index /*step*/, T* const* starts, Index at) {
   starts[0][at] = from_real<T>(hn::GetLane(from->re));
   if constexpr (is_complex<T>) starts[0][at].im = hn::GetLane(from->im);
@@ -112,14 +112,22 @@ HWY_INLINE hn::Vec<D> load_blocks(D d, const T* const* starts, Index at) {
   }
 }
 
-template <class D, class T>
-HWY_INLINE void store_blocks(hn::Vec<D> blocks, D d, T* const* starts, Index at) {
+/// Each member gets its block of every vector before the next member gets any.
+template <int Vectors, class D, class T>
+HWY_INLINE void store_blocks(const hn::Vec<D> (&blocks)[Vectors], D d, T* const* starts, Index at) {
   if constexpr (hn::MaxLanes(D()) == block_parts<T>) {
-    hn::StoreU(blocks, d, reinterpret_cast<Real<T>*>(starts[0] + at));
+    auto* const to = reinterpret_cast<Real<T>*>(starts[0] + at);
+#pragma GCC unroll 4
+    for (int i = 0; i < Vectors; ++i) hn::StoreU(blocks[i], d, to + i * block_parts<T>);
   } else {
     const hn::Half<D> half;
-    store_blocks(hn::LowerHalf(half, blocks), half, starts, at);
-    store_blocks(hn::UpperHalf(half, blocks), half, starts + hn::MaxLanes(half), at);
+    hn::Vec<hn::Half<D>> halves[Vectors];
+#pragma GCC unroll 4
+    for (int i = 0; i < Vectors; ++i) halves[i] = hn::LowerHalf(half, blocks[i]);
+    store_blocks(halves, half, starts, at);
+#pragma GCC unroll 4
+    for (int i = 0; i < Vectors; ++i) halves[i] = hn::UpperHalf(half, blocks[i]);
+    store_blocks(halves, half, starts + hn::MaxLanes(half), at);
   }
 }
 
@@ -162,14 +170,20 @@ HWY_INLINE void pack_block(const T* const* starts, Index at, Pack<T>* to, Index 
   for (int i = 0; i < block_parts<T>; ++i) part_of<T>(to, step, i) = v[i];
 }
 
-template <class T>
+template <int Blocks = 1, class T>
 HWY_INLINE void unpack_block(const Pack<T>* from, Index step, T* const* starts, Index at) {
-  Vec<T> v[block_parts<T>];
+  Vec<T> rows[block_parts<T>][Blocks];
 #pragma GCC unroll 4
-  for (int i = 0; i < block_parts<T>; ++i) v[i] = part_of<T>(from, step, i);
-  transpose_blocks<T>(v);
+  for (int block = 0; block < Blocks; ++block) {
+    Vec<T> v[block_parts<T>];
 #pragma GCC unroll 4
-  for (int i = 0; i < block_parts<T>; ++i) store_blocks(v[i], Tag<T>(), starts + i, at);
+    for (int i = 0; i < block_parts<T>; ++i) v[i] = part_of<T>(from, step, block * block_parts<T> + i);
+    transpose_blocks<T>(v);
+#pragma GCC unroll 4
+    for (int i = 0; i < block_parts<T>; ++i) rows[i][block] = v[i];
+  }
+#pragma GCC unroll 4
+  for (int i = 0; i < block_parts<T>; ++i) store_blocks(rows[i], Tag<T>(), starts + i, at);
 }
 #endif
 
@@ -210,7 +224,14 @@ HWY_NOINLINE void unpack(const Group<Real<T>>& group, Packed<T> from, const Batc
     const Index first = layout.first_row(j);
     const Index last = layout.end_row(j) - block;
     if (last >= first) {
-      for (Index i = first; i < last; i += block) unpack_block(&from(i, j), from.row_step, starts.data(), at + i);
+      Index i = first;
+      // Members that are a multiple of a page apart share a set of L1, which has fewer ways than the widest vectors
+      // have lanes. So each gets a whole line at once.
+      for (; lanes >= 8 && i + 3 * block <= last; i += 4 * block) {
+        unpack_block<4>(&from(i, j), from.row_step, starts.data(), at + i);
+      }
+      for (; i < last; i += block) unpack_block(&from(i, j), from.row_step, starts.data(), at + i);
+      if (i == last + block) continue;
       unpack_block(&from(last, j), from.row_step, starts.data(), at + last);
       continue;
     }

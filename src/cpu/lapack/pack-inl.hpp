@@ -101,6 +101,13 @@ HWY_INLINE V fused(V sum, V a, V b) {
   return Subtracts ? hn::NegMulAdd(a, b, sum) : hn::MulAdd(a, b, sum);
 }
 
+template <bool Subtracts, class T>
+HWY_INLINE Pack<T> fused(Pack<T> sum, Pack<T> a, Vec<T> factor) {
+  sum.re = fused<Subtracts>(sum.re, a.re, factor);
+  if constexpr (is_complex<T>) sum.im = fused<Subtracts>(sum.im, a.im, factor);
+  return sum;
+}
+
 template <bool Subtracts, bool Conjugates, class T>
 HWY_INLINE Pack<T> fused(Pack<T> sum, Pack<T> a, Pack<T> b) {
   sum.re = fused<Subtracts>(sum.re, a.re, b.re);
@@ -125,8 +132,9 @@ HWY_INLINE Pack<T> minus_product(Pack<T> sum, Pack<T> a, Pack<T> b) {
 /// sum + |a|^2.
 template <class T>
 HWY_INLINE Vec<T> plus_square(Vec<T> sum, Pack<T> a) {
+  sum = hn::MulAdd(a.re, a.re, sum);
   if constexpr (is_complex<T>) sum = hn::MulAdd(a.im, a.im, sum);
-  return hn::MulAdd(a.re, a.re, sum);
+  return sum;
 }
 
 template <class T>

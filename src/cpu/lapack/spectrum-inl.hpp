@@ -1,4 +1,4 @@
-// What the eigenproblem and the SVD share: scaling before, plane rotations, and sorting and storing afterwards.
+// What the eigenproblem and the SVD share: scaling before, and sorting and storing afterwards.
 #if defined(SHEAF_CPU_LAPACK_SPECTRUM_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SHEAF_CPU_LAPACK_SPECTRUM_INL
 #undef SHEAF_CPU_LAPACK_SPECTRUM_INL
@@ -76,18 +76,6 @@ class Scaling {
   Vec<T> lift_;  ///< The whole factor of a tiny member is beyond the range.
   Vec<T> scale_;
 };
-
-/// (x, y) becomes (c x - conj(s) y, s x + c y).
-template <class T>
-HWY_INLINE void rotate(Index n, Pack<T>* x, Pack<T>* y, Vec<T> c, Pack<T> s) {
-#pragma GCC unroll 2
-  for (Index i = 0; i < n; ++i) {
-    const Pack<T> old_x = x[i];
-    const Pack<T> old_y = y[i];
-    x[i] = minus_product<true>(old_x * c, old_y, s);
-    y[i] = plus_product(old_y * c, old_x, s);
-  }
-}
 
 /// Sorts n values, and with them the columns of a matrix of m rows.
 template <class T>

@@ -14,6 +14,18 @@
 HWY_BEFORE_NAMESPACE();
 namespace sheaf::cpu::HWY_NAMESPACE {
 
+/// (x, y) becomes (c x - conj(s) y, s x + c y).
+template <class T>
+HWY_INLINE void rotate(Index n, Pack<T>* x, Pack<T>* y, Vec<T> c, Pack<T> s) {
+#pragma GCC unroll 2
+  for (Index i = 0; i < n; ++i) {
+    const Pack<T> old_x = x[i];
+    const Pack<T> old_y = y[i];
+    x[i] = minus_product<true>(old_x * c, old_y, s);
+    y[i] = plus_product(old_y * c, old_x, s);
+  }
+}
+
 /// Rotates pairs of the n columns of a tall matrix of the working size until all are orthogonal.
 template <class T>
 struct Jacobi {

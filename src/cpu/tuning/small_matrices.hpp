@@ -1,4 +1,4 @@
-// The sizes that the kernels for batches of small matrices are tuned to, on Zen 3.
+// The sizes that the kernels for batches of small matrices are tuned to, on Zen 3 and Ice Lake.
 #pragma once
 
 #include "core/problems/small_matrices.hpp"
