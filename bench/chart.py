@@ -16,6 +16,8 @@ NAMES = {
     "gemm": "Batched GEMM",
     "thin": "Thin shapes",
     "asum": "Batched asum",
+    "solvers": "Batched solvers",
+    "large-solvers": "Large solvers",
     "spgemm": "Sparse product",
 }
 LEFT, TOP, OCTAVE, ROW = 150, 44, 88, 40
@@ -27,7 +29,8 @@ def ratios(path: Path) -> dict[str, dict[str, float]]:
     times: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     with path.open(encoding="utf-8-sig", newline="") as file:
         for row in csv.DictReader(file):
-            times[row["workload"], row["case"]][row["contestant"]] = float(row["seconds"])
+            if not row["contestant"].endswith(" (beside)"):
+                times[row["workload"], row["case"]][row["contestant"]] = float(row["seconds"])
     found: dict[str, dict[str, float]] = defaultdict(dict)
     for (workload, case), contestants in times.items():
         own = contestants.pop("Sheaf")

@@ -4,8 +4,7 @@
 #include <cmath>
 #include <cstdio>
 #include <iomanip>
-
-#include "timing.hpp"
+#include <span>
 
 namespace sheaf::bench {
 
@@ -28,7 +27,7 @@ void Contest::begin(const std::string& workload) {
   cases_ = 0;
 }
 
-void Contest::run(const Case& each) {
+double Contest::run(const Case& each) {
   if (cases_++ == 0) {
     std::printf("\n%-40s %9s %9s %9s %7s  %-24s %9s %6s\n", workload_.c_str(), "first ms", "warm ms", "GFLOP/s", "GB/s",
                 "best peer", "its ms", "ratio");
@@ -38,20 +37,28 @@ void Contest::run(const Case& each) {
 
   Contestants contestants{each.sheaf};
   contestants.insert(contestants.end(), each.peers.begin(), each.peers.end());
-  const std::vector<double> times = median_seconds(contestants);
+  const Index rivals_end =
+      std::ranges::stable_partition(contestants, &Contestant::is_rival).begin() - contestants.begin();
+  const std::vector<double> times = median_seconds(contestants, each.patience);
   std::printf("%-40s %9.3f %9.4f %9.1f %7.1f", each.name.c_str(), first_call * 1e3, times[0] * 1e3,
               each.flops / times[0] * 1e-9, each.bytes / times[0] * 1e-9);
-  if (!each.peers.empty()) {
-    const auto best = std::min_element(times.begin() + 1, times.end());
+  if (rivals_end > 1) {
+    const auto best = std::min_element(times.begin() + 1, times.begin() + rivals_end);
     const Contestant& peer = contestants[best - times.begin()];
     std::printf("  %-24s %9.4f %6.2f%s", peer.name.c_str(), *best * 1e3, *best / times[0],
                 each.counts ? "" : " (not in the mean)");
     if (peer.workspace() > 0) std::printf(" (its buffers: %.0f MB)", static_cast<double>(peer.workspace()) * 1e-6);
     if (each.counts) ratios_.push_back(*best / times[0]);
   }
+  for (Index i = rivals_end; i < std::ssize(times); ++i) {
+    std::printf(" (%s: %.2f)", contestants[i].name.c_str(), times[i] / times[0]);
+  }
   std::printf("%s\n", each.remark().c_str());
   std::fflush(stdout);
-  for (std::size_t i = 0; i < times.size(); ++i) record(each, contestants[i].name, times[i]);
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    record(each, contestants[i].name + (contestants[i].is_rival ? "" : " (beside)"), times[i]);
+  }
+  return times[0];
 }
 
 void Contest::record(const Case& each, const std::string& contestant, double seconds) {
@@ -66,10 +73,16 @@ void Contest::end() {
     std::printf("%s: no case had a peer that counts\n", workload_.c_str());
     return;
   }
+  summarise(workload_, ratios_.size());
+}
+
+void Contest::summarise(const std::string& title, std::size_t cases) const {
+  if (cases == 0) return;
+  const auto ratios = std::span(ratios_).last(cases);
   double logarithms = 0;
-  for (const double ratio : ratios_) logarithms += std::log(ratio);
-  std::printf("%s: geometric mean %.2f, lowest %.2f, over %zu cases\n", workload_.c_str(),
-              std::exp(logarithms / static_cast<double>(ratios_.size())), std::ranges::min(ratios_), ratios_.size());
+  for (const double ratio : ratios) logarithms += std::log(ratio);
+  std::printf("%s: geometric mean %.2f, lowest %.2f, over %zu cases\n", title.c_str(),
+              std::exp(logarithms / static_cast<double>(cases)), std::ranges::min(ratios), cases);
 }
 
 void Contest::finish() {

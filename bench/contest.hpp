@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "files/output.hpp"
-#include "peers.hpp"
+#include "timing.hpp"
 
 namespace sheaf::bench {
 
@@ -27,6 +27,7 @@ struct Case {
   std::function<bool()> is_correct;
   bool counts = true;                                                  ///< Towards the mean.
   std::function<std::string()> remark = [] { return std::string(); };  ///< Ends the case's line.
+  Patience patience = Patience::full;
 
   /// Returns the seconds of one call, and throws if its result is wrong.
   double check(const Contestant& contestant) const;
@@ -40,8 +41,11 @@ class Contest {
   bool wants(const std::string& name) const { return std::regex_search(name, only_); }
 
   void begin(const std::string& workload);
-  /// Throws if any contestant's result is wrong.
-  void run(const Case& each);
+  /// Returns Sheaf's seconds, and throws if any contestant's result is wrong.
+  double run(const Case& each);
+  /// The geometric mean of the ratios of the last `cases` cases that counted.
+  void summarise(const std::string& title, std::size_t cases) const;
+  std::size_t counted() const { return ratios_.size(); }
   /// Adds a line to the CSV file.
   void record(const Case& each, const std::string& contestant, double seconds);
   void end();

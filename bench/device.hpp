@@ -57,11 +57,13 @@ class DeviceArray {
   /// NaN, or -1.
   void poison() const { ok(hipMemset(get(), 0xff, size_ * sizeof(T))); }
 
-  std::vector<T> host() const {
-    std::vector<T> values(size_);
-    ok(hipMemcpy(values.data(), get(), size_ * sizeof(T), hipMemcpyDeviceToHost));
+  std::vector<T> host(Index at, Index size) const {
+    std::vector<T> values(size);
+    ok(hipMemcpy(values.data(), get() + at, size * sizeof(T), hipMemcpyDeviceToHost));
     return values;
   }
+
+  std::vector<T> host() const { return host(0, size_); }
 
  private:
   static T* allocate(Index size) {

@@ -20,6 +20,8 @@ struct Contestant {
   std::function<void()> run;
   std::function<void()> deliver = [] {};  ///< Copies a result that `run` allocated to where it is checked. Not timed.
   std::function<std::size_t()> workspace = [] { return 0; };  ///< The bytes of buffers that `run` has asked for.
+  std::function<void()> restore = [] {};  ///< Puts back the inputs that `run` overwrites. Not timed.
+  bool is_rival = true;                   ///< Otherwise its time is only shown beside the best peer's.
 };
 
 using Contestants = std::vector<Contestant>;

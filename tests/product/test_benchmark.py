@@ -55,6 +55,12 @@ class Benchmark(unittest.TestCase):
         self.assertEqual(self.flops("batches", "latency", "--only", "^ddot$|calls"), [2 * 32 * 1e4, 128e6])
         self.assertEqual(len(self.flops("batches", "--only", "^sgetr[fs]$")), 2)
 
+    def test_one_case_of_each_solver(self):
+        flops = self.flops("solvers", "--only", "order 16 double")
+        for found, expected in zip(flops, (8192 / 3, 8192 * 2 / 3, 8192 * 4 / 3, 1024 * 9), strict=True):
+            self.assertAlmostEqual(found / 16**3 / expected, 1, places=4)
+        self.assertEqual(len(self.flops("large-solvers", "--only", "potrf 1 of order 2000 float")), 1)
+
     def test_scaling_takes_one_thread_and_ten_times_the_size(self):
         report = run(BENCHMARK, "scaling", "--only", "legendre", "--csv", self.work / "times.csv", SHEAF_BACKEND="cpu")
         with (self.work / "times.csv").open() as file:
@@ -71,6 +77,7 @@ class Benchmark(unittest.TestCase):
             "asum,<a>,Sheaf,1",
             "asum,<a>,x,8",
             "asum,<a>,y,4",
+            "asum,<a>,z (beside),2",
             "asum,b,Sheaf,1",
         ]
         (self.work / "times.csv").write_text("\n".join([*rows, "gemm,c,Sheaf,2", "gemm,c,x,2"]))
