@@ -35,6 +35,7 @@ if(SHEAF_TESTS)
   add_subdirectory(tests)
   add_subdirectory(tests/fft)
   add_subdirectory(tests/kernels)
+  add_subdirectory(tests/lapack)
 endif()
 
 include(cmake/packages.cmake)

@@ -9,16 +9,18 @@ Call::Call(const Function& called) : function_(&called) {
   for (const Parameter& parameter : routine().parameters) {
     const Kind kind = parameter.kind;
     const bool is_type = kind == Kind::datatype || kind == Kind::compute_type;
-    words.push_back(is_type                                     ? static_cast<Word>(Datatype::f32)
-                    : kind == Kind::count || kind == Kind::step ? 1
-                                                                : letters_of(kind).first);
-    scalars.emplace_back(1);
+    const bool is_one =
+        kind == Kind::count || kind == Kind::step || (kind == Kind::number && routine().is_judged_by_residuals);
+    words.push_back(is_type ? static_cast<Word>(Datatype::f32) : is_one ? 1 : letters_of(kind).first);
+    if (!parameter.accepted.empty()) words.back() += Word(letters_of(kind).letters.find(parameter.accepted[0]));
+    if (parameter.name == "econ") words.back() = 0;
+    scalars.emplace_back(parameter.name == "vl" || parameter.name == "abstol" ? 0 : 1);
   }
 }
 
 Call Call::named(std::string_view name) {
-  const auto found = std::ranges::find_if(functions(), [&](const Function& each) { return each.name == name; });
-  if (found == functions().end()) throw std::invalid_argument("there is no routine " + std::string(name));
+  const auto found = std::ranges::find_if(dense_functions(), [&](const Function& each) { return each.name == name; });
+  if (found == dense_functions().end()) throw std::invalid_argument("there is no routine " + std::string(name));
   return Call(*found);
 }
 

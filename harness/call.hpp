@@ -17,7 +17,8 @@ struct Call {
   /// No machine has as many elements. Sizes, steps and strides up to this can be added without overflow.
   static constexpr Index largest = Index{1} << 56;
 
-  /// Options take their first value, datatypes are f32, scalars, counts and steps are 1, and the rest is 0.
+  /// Options take their first value, and datatypes are f32. Scalars, counts, steps and a solver's positions and limits
+  /// are 1. Its tolerance and lower bound are 0, like the rest.
   explicit Call(const Function& called);
 
   /// Throws if there is no function of that name.

@@ -14,8 +14,12 @@ struct Function : catalogue::Function {
 
 std::span<const Function> all_functions();
 
-/// Those whose operands can be made up from their words: all but the sparse ones and the size queries. A function
-/// comes before those that ROCm forwards to it, and a 32-bit one before its twin.
+/// The first of those, whose operands can be made up from their words: all but the sparse ones and the size queries.
+std::span<const Function> dense_functions();
+
+// The two parts of those: the functions that a reference gives element by element, and those that are judged by
+// residuals. In each, a function comes before those that ROCm forwards to it, and a 32-bit one before its twin.
 std::span<const Function> functions();
+std::span<const Function> solvers();
 
 }  // namespace sheaf::harness

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "harness/solver_inputs.hpp"
+
 namespace sheaf::harness {
 namespace {
 
@@ -21,6 +23,7 @@ class Source {
                   call.type(operand) == Datatype::i32),
         is_unread_(operand.access == catalogue::Access::out ||
                    (operand.factor >= 0 && call.scalars[operand.factor] == 0.0)),
+        solver_(call.routine().is_judged_by_residuals ? solver_elements(call, operand) : nullptr),
         is_inverted_(name_ == "A" && (call.has("diag") || call.routine().domain == "lapack")),
         has_unit_diagonal_(name_ == "A" && call.letter("diag") == 'U'),
         is_definite_(call.routine().name.starts_with("po")),
@@ -29,10 +32,11 @@ class Source {
                     ? 1e-3 / static_cast<double>(layout_.height())
                     : 0.25 / std::sqrt(static_cast<double>(larger(layout_.height(), layout_.width())))) {}
 
-  bool is_uniform() const { return !is_inverted_ && name_.size() == 1; }
+  bool is_uniform() const { return !solver_ && !is_inverted_ && name_.size() == 1; }
 
   Value operator()(Index i, Index j) {
     if (is_unread_ || (has_unit_diagonal_ && i == j)) return {nan, nan};
+    if (solver_) return solver_(i, j, any());
     if (is_inverted_) return dominant(i, j);
     if (name_.size() > 1) return special(j);
     const Value value = any();
@@ -72,6 +76,7 @@ class Source {
   bool is_complex_;
   bool is_whole_;
   bool is_unread_;
+  SolverElements solver_;
   bool is_inverted_;
   bool has_unit_diagonal_;
   bool is_definite_;

@@ -1,5 +1,6 @@
 #include "harness/operands.hpp"
 
+#include <hipsolver/hipsolver.h>
 #include <sheaf/sheaf.h>
 
 #include <algorithm>
@@ -23,6 +24,18 @@ std::vector<Value> values(Datatype type, const std::byte* bytes, Index size) {
   return all;
 }
 
+/// The object that a call of hipSOLVER takes.
+std::shared_ptr<std::byte> settings_for(const Call& call) {
+  const auto make = [](auto create, auto destroy) {
+    void* made = nullptr;
+    if (create(&made) != HIPSOLVER_STATUS_SUCCESS) throw std::runtime_error(sheaf_last_error());
+    return std::shared_ptr<std::byte>(static_cast<std::byte*>(made), destroy);
+  };
+  if (call.has("evect") && call.has("uplo")) return make(hipsolverCreateSyevjInfo, hipsolverDestroySyevjInfo);
+  if (call.has("evect")) return make(hipsolverCreateGesvdjInfo, hipsolverDestroyGesvdjInfo);
+  return make(hipsolverDnCreateParams, hipsolverDnDestroyParams);
+}
+
 }  // namespace
 
 Operands::Operands(Call given, Numbers numbers, bool on_device, std::uint64_t seed, bool is_managed)
@@ -35,11 +48,13 @@ Operands::Operands(Call given, Numbers numbers, bool on_device, std::uint64_t se
     place(operand, numbers, on_device || !operand.follows_pointer_mode, seed * 16 + arrays_.size());
   }
   for (int at = 0; at < std::ssize(routine.parameters); ++at) {
-    if (routine.parameters[at].kind == Kind::report) call.words[at] = reinterpret_cast<Word>(report_.get());
-    if (routine.parameters[at].kind != Kind::scalar) continue;
+    const Kind kind = routine.parameters[at].kind;
+    if (kind == Kind::report || kind == Kind::output) call.words[at] = reinterpret_cast<Word>(report_.get());
+    if (kind == Kind::object) call.words[at] = reinterpret_cast<Word>(memory_.emplace_back(settings_for(call)).get());
+    if (kind != Kind::scalar && kind != Kind::value) continue;
     Value typed;
     store(call.function().type(routine.parameters[at].type, call.words.data()), &typed, call.scalars[at]);
-    std::byte* memory = allocate(sizeof(typed), on_device);
+    std::byte* memory = allocate(sizeof(typed), on_device && kind == Kind::scalar);
     transfer(memory, &typed, sizeof(typed));
     call.words[at] = reinterpret_cast<Word>(memory);
   }
@@ -70,7 +85,7 @@ void Operands::place(const Operand& operand, Numbers numbers, bool on_device, st
   const Index count = larger(1, call.count());
   const Index span = call.span(operand);
   const bool is_listed = call.function().lists(operand);
-  const bool is_strided = call.function().form == catalogue::Form::strided && operand.stride >= 0;
+  const bool is_strided = operand.stride >= 0 && call.function().takes(operand.stride);
   // A gap keeps a list of pointers from being mistaken for a stride.
   const Index stride = is_strided ? words[operand.stride] : span + (is_listed && numbers != Numbers::steady ? 1 : 0);
   const Index distance = std::abs(stride);

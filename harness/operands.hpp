@@ -33,7 +33,7 @@ class Operands {
   /// Whether the call has an output in this operand's memory.
   bool is_overwritten(const Operand& operand) const;
 
-  /// The integer on the host in which a solver reports on its arguments.
+  /// The integer on the host in which a solver reports on its arguments, or counts its values.
   int report() const { return *report_; }
 
   Call call;  ///< Its words point to the memory.

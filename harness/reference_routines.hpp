@@ -34,5 +34,6 @@ void zsymv_(const char* uplo, const int* n, const void* alpha, const void* a, co
   macro(cblas_zsymm) macro(cblas_zsyr2k) macro(cblas_zsyrk) macro(cblas_ztbmv) macro(cblas_ztbsv) macro(cblas_ztpmv)   \
   macro(cblas_ztpsv) macro(cblas_ztrmm) macro(cblas_ztrmv) macro(cblas_ztrsm) macro(cblas_ztrsv)                       \
   macro(zrot_) macro(zspr_) macro(zsymv_) macro(zsyr_)                                                                 \
-  macro(zgels_) macro(zgeqrf_) macro(zgetrf_) macro(zgetri_) macro(zgetrs_) macro(zpotrf_) macro(ztrtri_)
+  macro(zgels_) macro(zgeqrf_) macro(zgesvd_) macro(zgetrf_) macro(zgetri_) macro(zgetrs_) macro(zheev_) macro(zhegv_) \
+  macro(zpotrf_) macro(ztrtri_)
 // clang-format on

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "core/error.hpp"
+#include "harness/residuals.hpp"
 
 namespace sheaf::harness {
 namespace {
@@ -99,6 +100,17 @@ void compare(const Operands& operands, const Operand& operand, Index index, cons
     verdict.relative_error = std::sqrt(errors / sizes);
 }
 
+void judge_by_reference(const Operands& operands, Index index, Lookup lookup, Verdict& verdict) {
+  const Call& call = operands.call;
+  const Member inputs = inputs_of(operands, index);
+  Member expected = inputs;
+  const auto start = std::chrono::steady_clock::now();
+  compute_reference(call, expected, lookup);
+  verdict.reference_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  const Member scales = scales_of(call, inputs, expected, lookup);
+  for (const Operand& operand : call.routine().operands) compare(operands, operand, index, expected, scales, verdict);
+}
+
 }  // namespace
 
 Verdict judge(const Operands& operands, Lookup lookup) {
@@ -106,13 +118,8 @@ Verdict judge(const Operands& operands, Lookup lookup) {
   Verdict verdict;
   Index checked = 0;
   for (Index index = 0; index < call.count(); ++checked) {
-    const Member inputs = inputs_of(operands, index);
-    Member expected = inputs;
-    const auto start = std::chrono::steady_clock::now();
-    compute_reference(call, expected, lookup);
-    verdict.reference_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    const Member scales = scales_of(call, inputs, expected, lookup);
-    for (const Operand& operand : call.routine().operands) compare(operands, operand, index, expected, scales, verdict);
+    call.routine().is_judged_by_residuals ? judge_by_residuals(operands, index, lookup, verdict)
+                                          : judge_by_reference(operands, index, lookup, verdict);
     constexpr Index each_end = 8;
     index = index + 1 == each_end ? larger(each_end, call.count() - each_end) : index + 1;
   }

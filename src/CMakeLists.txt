@@ -25,6 +25,9 @@ target_include_directories(sheaf PRIVATE . ${SHEAF_GENERATED})
 target_precompile_headers(sheaf PRIVATE ${standard_headers})
 # These only forward, and are thousands.
 set_property(SOURCE ${entry_points} PROPERTY COMPILE_OPTIONS ${light_optimisation})
+# These only hand whole matrices to kernels.
+file(GLOB solvers ops/lapack/*.cpp cpu/vendor/*.cpp)
+set_property(SOURCE ${solvers} PROPERTY COMPILE_OPTIONS ${light_optimisation})
 # Nearly all of these only fill a list of words, which -O1 does no better and takes half as long again to compile.
 set(spellings ${entry_points})
 list(FILTER spellings INCLUDE REGEX "/(roc|hip)(blas|solver|sparse).cpp$")

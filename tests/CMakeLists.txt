@@ -7,9 +7,12 @@ set(reference_run_time ${CMAKE_Fortran_IMPLICIT_LINK_LIBRARIES})
 if(SHEAF_REFERENCE_LAPACK MATCHES "\\.a$" AND NOT CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
   set(reference_run_time gfortran) # The system built them with gfortran, whichever compiler builds Sheaf.
 endif()
+add_library(sheaf-reference INTERFACE)
+target_link_libraries(sheaf-reference INTERFACE ${SHEAF_REFERENCE_LAPACK} ${SHEAF_REFERENCE_BLAS} ${reference_run_time})
+target_link_directories(sheaf-reference INTERFACE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
 
 # The choice of a GPU's kernels is plain C++, so it is tested without CUDA.
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp faults/*.cpp hip/*.cpp lapack/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp faults/*.cpp hip/*.cpp
                                     sparse/*.cpp support/*.cpp tuning/*.cpp ../src/cuda/tuning/*.cpp)
 if(SHEAF_SANITIZE STREQUAL thread)
   list(FILTER sources INCLUDE REGEX "threads_test|host_functions_test|support/(draws|main|oracle|products)")
@@ -18,9 +21,7 @@ add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_precompile_headers(sheaf-tests PRIVATE ${standard_headers} <random> <thread> <gtest/gtest.h>)
 target_compile_options(sheaf-tests PRIVATE ${light_optimisation})
-target_link_libraries(sheaf-tests PRIVATE sheaf-harness GTest::gtest OpenMP::OpenMP_CXX ${SHEAF_REFERENCE_LAPACK}
-                                          ${SHEAF_REFERENCE_BLAS} ${reference_run_time})
-target_link_directories(sheaf-tests PRIVATE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
+target_link_libraries(sheaf-tests PRIVATE sheaf-harness GTest::gtest OpenMP::OpenMP_CXX sheaf-reference)
 
 if(SHEAF_SANITIZE MATCHES undefined)
   # That sanitizer nearly doubles a test's compile time, so it is kept for those that compile code of the product.
@@ -71,7 +72,7 @@ endfunction()
 # Checked mode has tests of its own, and must pass those whose calls would all be right on ROCm.
 set(checked Checked* *BlasValues.InEverySpelling* *BlasValues.AtSmall* BlasEdges* BlasWorkspace* BlasTransfers*
             *.EveryRoutineCanBeCaptured* Hicblas* Sparse* Triangular* Incomplete* Banded* Generic* Csrgemm/* Graphs*
-            BlasOffsets.OfMembers BlasOffsets.OfColumns* Catalogue* Cholesky*)
+            BlasOffsets.OfMembers BlasOffsets.OfColumns* Catalogue*)
 list(JOIN checked : checked)
 string(APPEND checked -*OperandsThatDoNotFit*:*AStageOutOfOrder*)
 

@@ -38,12 +38,13 @@ Call empty_call(const harness::Function& function) {
   return call;
 }
 
-/// BlasStatuses has the functions whose operands can be made up, and the sparse trials have the null arrays.
+/// BlasStatuses and SolverStatuses have the functions whose operands can be made up, and the sparse trials have the
+/// null arrays.
 TEST(Catalogue, EachSizeOptionAndOutputIsRefusedByItsName) {
   const Blas blas;
   const Sparse sparse;
   int checked = 0;
-  for (const harness::Function& function : harness::all_functions().subspan(harness::functions().size())) {
+  for (const harness::Function& function : harness::all_functions().subspan(harness::dense_functions().size())) {
     SCOPED_TRACE(function.name);
     const Refusals& expected = refusals.at(function.library);
     void* const handle = function.routine.domain == "sparse" ? hipsparseHandle_t{sparse} : rocblas_handle{blas};

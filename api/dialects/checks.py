@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from api.dialects.dialect import Checks, Entry
 from api.dialects.spelling import Spelling
-from api.routines.arguments import FIRST_VALUES
+from api.routines.arguments import FIRST_VALUES, LAPACK_OPTIONS
 from api.routines.arrays import Batching
 from api.routines.routine import Word
 
-ENUMERATIONS = (*FIRST_VALUES, "choice", "datatype", "compute_type", "algorithm")
+ENUMERATIONS = (*FIRST_VALUES, *LAPACK_OPTIONS, "choice", "datatype", "compute_type", "algorithm")
 
 
 def _at(word: Word, rule: str) -> str:

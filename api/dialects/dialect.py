@@ -89,7 +89,11 @@ class Entry:
 
     def taken(self, form: Form = Form.STRIDED) -> list[Word]:
         absent = {Form.PLAIN: ("stride", "count"), Form.BATCHED: ("stride",), Form.STRIDED: ()}[form]
-        return [self.names[name] for name in self.spellings if self.names[name].kind not in absent]
+        words = (self.names[name] for name in self.spellings)
+        is_batch = form is not Form.PLAIN
+        return [
+            word for word in words if word.kind not in absent or (is_batch and word.array and word.array.keeps_stride)
+        ]
 
     def each_form(self) -> tuple[Form, ...]:
         return self.forms or self.routine.forms

@@ -102,12 +102,14 @@ def lapack_entries() -> Iterator[Entry]:
     reporting = partial(entry, extras=(REPORT,), checks=checks.in_order(least_ld=1))
     a, pivots, b = "A lda stride_A", "ipiv stride_ipiv", "B ldb stride_B"
     # Null pivots mean that there are none.
-    yield entry(lapack.GETRF, needed_if={"ipiv": None})
-    yield reporting(lapack.GETRS, parameters=f"trans n nrhs {a} {pivots} {b} info:report batch_count", mutable="A")
-    yield entry(lapack.GETRI, needed_if={"ipiv": None}, forms=(Form.BATCHED,), mutable="A ipiv")
-    yield reporting(lapack.GEQRF, parameters=f"m n {a} {pivots} info:report batch_count")
+    yield entry(lapack.SQUARE_GETRF, needed_if={"ipiv": None})
+    yield reporting(
+        lapack.PACKED_GETRS, parameters=f"trans n nrhs {a} {pivots} {b} info:report batch_count", mutable="A"
+    )
+    yield entry(lapack.PACKED_GETRI, needed_if={"ipiv": None}, forms=(Form.BATCHED,), mutable="A ipiv")
+    yield reporting(lapack.LISTED_GEQRF, parameters=f"m n {a} {pivots} info:report batch_count")
     parameters = f"trans m n nrhs {a} {b} info:report deviceInfo:info batch_count"
-    yield reporting(lapack.GELS, parameters=parameters, checks=checks.in_order())
+    yield reporting(lapack.COMPARED_GELS, parameters=parameters, checks=checks.in_order())
 
 
 DIALECT = Dialect(

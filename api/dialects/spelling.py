@@ -9,7 +9,7 @@ from functools import cached_property
 from api.dialects.dialect import Dialect, Entry, Twin
 from api.model import Function, Param, Role, Shape
 from api.routines.arrays import Array, Batching
-from api.routines.routine import ELEMENTS, Form, Precision, Word
+from api.routines.routine import ELEMENTS, TYPE_CODES, Form, Precision, Word, complex_name
 
 FORTRAN_LACKS = "hb"  # the 16-bit types
 
@@ -24,9 +24,13 @@ class Spelling:
     form: Form
     twins: tuple[Twin, ...] = ()
 
+    def for_precision(self, name: str) -> str:
+        is_renamed = self.entry.routine.has_complex_name and self.precision.letter("T") in "cz"
+        return complex_name(name) if is_renamed else name
+
     @cached_property
     def name(self) -> str:
-        name, prefix = self.entry.name or self.entry.routine.name, self.precision.prefix
+        name, prefix = self.for_precision(self.entry.name or self.entry.routine.name), self.precision.prefix
         stem = self.dialect.naming(name.format(prefix) if "{}" in name else prefix + name, self.form)
         return self.dialect.prefix + stem + self.entry.suffix + "".join(twin.suffix for twin in self.twins)
 
@@ -81,7 +85,7 @@ class Spelling:
             return word.name in " ".join(lists).split()
 
         entry, array = self.entry, word.array
-        element = "void" if word.type in entry.names else self.ctype(word.type)
+        element = "void" if word.type in entry.names and word.type not in TYPE_CODES else self.ctype(word.type)
         is_const = is_among(entry.const) or (word.access == "in" and not is_among(entry.mutable))
         ctype = "const " * is_const + element + "*"
         is_typed = element != "void" and not (word.type in "TRS" and self.precision.letter(word.type) in FORTRAN_LACKS)
@@ -107,16 +111,20 @@ class Spelling:
         if not array or (self.entry.routine.domain == "sparse" and not (array.step or array.spaced_by)):
             return None
 
-        def is_first(option: re.Match[str]) -> str:
-            if option[1] not in self.keywords:
-                return "pick(.true."
-            word = self.entry.names[option[1]]
-            meanings = self.dialect.enumerators.get(self.ctype(word.type), ())
-            first = next((value for value, meaning in meanings if meaning == int(word.default)), word.default)
-            return f"pick({word.name} == {first}"
-
-        layout = re.sub(r"pick\((\w+)", is_first, array.layout)
+        layout = re.sub(
+            r"pick\((\w+)", lambda name: f"pick(({name[1]} == {self.entry.names[name[1]].default})", array.layout
+        )
+        layout = re.sub(r"\((\w+) == (\d+)\)", lambda parts: self._has_word(parts[1], int(parts[2])), layout)
         return Shape(self.renamed(layout), self.renamed(array.step or array.spaced_by), array.rank)
+
+    def _has_word(self, name: str, wanted: int) -> str:
+        """Fortran's test of whether an argument has the value that stands for a word."""
+        word = self.entry.names[name]
+        if name not in self.keywords:
+            return ".true." if self.entry.lacks.get(name, word.default) == str(wanted) else ".false."
+        ctype = self.ctype(word.type)
+        value = next((value for value, meaning in self.dialect.enumerators.get(ctype, ()) if meaning == wanted), wanted)
+        return f"ichar({name}) == {value}" if ctype.endswith("char") else f"{name} == {value}"
 
     def function(self) -> "Spelled":
         params = (Param(self.dialect.handle, "handle"), *self.params.values())

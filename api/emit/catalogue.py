@@ -35,7 +35,8 @@ def description(definitions: Definitions, library: str, spelling: Spelling) -> s
     types = [ELEMENTS[spelling.precision.letter(code)].datatype for code in "TRS"]
     types += ["f32", "i32", "i64" if is_wide else "i32"]
     listed = ", ".join("Datatype::" + each for each in types)
-    bench_name = spelling.form.named(routine.bench_name or entry.title) if has_dense_operands(entry) else ""
+    bench_name = spelling.form.named(spelling.for_precision(routine.bench_name or entry.title))
+    bench_name *= has_dense_operands(entry)
     return (
         f'{{"{spelling.name}", "{library}", "{spelling.logged.name}", "{bench_name}", catalogue::{described},'
         f" catalogue::Form::{spelling.form.name.lower()}, {str(is_wide).lower()},"
@@ -74,6 +75,7 @@ def _routine(definitions: Definitions, entry: Entry) -> str:
         table("TypeFlag", [f'"{flag}", {_type(entry, code)}' for flag, code in flags]),
         f"{str(routine.uses_workspace).lower()}, {entry.positions.get('report', -1)}",
         definitions.add(f"{routine.title}_flops", flops),
+        str(routine.is_judged_by_residuals).lower(),
     )
     return definitions.add(f"{routine.title}_routine", f"extern constexpr Routine ${{{', '.join(fields)}}};")
 
@@ -97,7 +99,8 @@ def _profile_key(title: str, word: Word) -> str:
 def _parameter(entry: Entry, word: Word) -> str:
     texts = (word.name, entry.spellings.get(word.name, word.name), word.flag, _profile_key(entry.routine.title, word))
     quoted = ", ".join(f'"{text}"' for text in texts)
-    return f"Kind::{word.kind}, {quoted}, {_type(entry, word.type) if word.access or word.kind == 'value' else -1}"
+    type = _type(entry, word.type) if word.access or word.kind == "value" else -1
+    return f"Kind::{word.kind}, {quoted}, {type}" + f', "{word.accepted}"' * bool(word.accepted)
 
 
 def _operand(definitions: Definitions, entry: Entry, array: Array, arrays: list[Array]) -> str:
@@ -124,15 +127,22 @@ def _argument(definitions: Definitions, spelling: Spelling, name: str) -> str:
 
 def _calls() -> Iterator[str]:
     definitions = Definitions()
-    rows: dict[bool, list[str]] = {True: [], False: []}
+    compared: list[str] = []
+    solvers: list[str] = []
+    others: list[str] = []
     for library in LIBRARIES:
         for spelling in spellings(library):
             arguments = ", ".join(_argument(definitions, spelling, name) for name in spelling.params)
             body = f"return {spelling.name}(({spelling.dialect.handle})handle, {arguments});"
             call = definitions.add(f"call_{spelling.name}", f"static int $(void* handle, const Word* w) {{ {body} }}")
-            rows[has_dense_operands(spelling.entry)].append(
-                f"  {{{description(definitions, library.name, spelling)}, {call}}},"
-            )
-    yield from (*definitions.lines, "constexpr harness::Function table[] = {", *rows[True], *rows[False], "};")
-    yield "std::span<const harness::Function> harness::all_functions() { return table; }"
-    yield f"std::span<const harness::Function> harness::functions() {{ return {{table, {len(rows[True])}}}; }}"
+            dense = solvers if spelling.entry.routine.is_judged_by_residuals else compared
+            rows = dense if has_dense_operands(spelling.entry) else others
+            rows.append(f"  {{{description(definitions, library.name, spelling)}, {call}}},")
+    yield from (*definitions.lines, "constexpr harness::Function table[] = {", *compared, *solvers, *others, "};")
+    for name, span in (
+        ("all_functions", "table"),
+        ("dense_functions", f"{{table, {len(compared) + len(solvers)}}}"),
+        ("functions", f"{{table, {len(compared)}}}"),
+        ("solvers", f"{{table + {len(compared)}, {len(solvers)}}}"),
+    ):
+        yield f"std::span<const harness::Function> harness::{name}() {{ return {span}; }}"

@@ -52,4 +52,4 @@ def with_positions(entry: Entry, text: str) -> str:
 def enumerators(definitions: Definitions, dialect: Dialect, ctype: str) -> str:
     """The name of the table that translates the type's values."""
     pairs = ", ".join(f"{{{value}, {word}}}" for value, word in dialect.enumerators[ctype])
-    return definitions.add(f"{ctype}_words", f"constexpr catalogue::Enumerator $[] = {{{pairs}}};")
+    return definitions.add(f"{ctype.replace(' ', '_')}_words", f"constexpr catalogue::Enumerator $[] = {{{pairs}}};")

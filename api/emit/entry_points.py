@@ -60,7 +60,9 @@ def _word(definitions: Definitions, spelling: Spelling, name: str) -> str:
     if param.ctype in dialect.enumerators:
         found = f"catalogue::word_for({enumerators(definitions, dialect, param.ctype)}, {param.name})"
         return spelling.renamed(dialect.adjustments.get(param.ctype, "{}")).format(found)
-    return f"Word(&{param.name})" if word.kind == "value" else f"Word({param.name})" if word.access else param.name
+    if word.kind == "value":
+        return f"Word(&{param.name})"
+    return f"Word({param.name})" if word.access or param.ctype == "size_t" else param.name
 
 
 def _definition(library: Library, function: Function) -> str:

@@ -117,12 +117,13 @@ def _operand(function: Function, param: Param, count: str) -> str:
     """What `refuses` is told of an array."""
     if not param.shape:
         return ""
+    has_lists = any(each.role is Role.POINTERS for each in function.params)
     arguments = [param.shape.layout, *[f"'{param.shape.step}'"] * bool(param.shape.step)]
     if stride := next((each.name for each in function.params if each.stride_of == param.name), None):
         arguments += (f"count={count}", f"stride={stride}")
     elif param.role is Role.POINTERS:
         arguments += (f"count={count}", f"member_rank={param.shape.rank}")
-    elif any(each.role is Role.POINTERS for each in function.params):  # Results and pivots always lie back to back.
+    elif count and (has_lists or not any(each.stride_of for each in function.params)):  # They lie back to back.
         arguments.append(f"count={count}")
     return ", ".join(arguments)
 
@@ -138,11 +139,12 @@ def _batched_call(
     twin = function.strided_twin
     if twin and all(param in batches for param in function.params if param.role is Role.POINTERS):
         # The twin may name its arguments differently.
-        shared = (param for param in twin.params if not param.stride_of)
+        strides = [param for param in twin.params if param.stride_of and param not in function.params]
+        shared = (param for param in twin.params if param not in strides)
         pairs = list(zip(shared, function.params, strict=True))
         own = {theirs.name: ours for theirs, ours in pairs}
         passed = {theirs.keyword: actuals[ours.keyword] for theirs, ours in pairs}
-        for stride in (param for param in twin.params if param.stride_of):
+        for stride in strides:
             array = own[stride.stride_of]
             assert array.shape
             passed[stride.keyword] = (

@@ -1,11 +1,25 @@
 """The arguments that are not arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from api.routines.routine import TYPE_CODES, Word
 
 # The word for the first value of each option of BLAS. These are CBLAS's numbers.
 FIRST_VALUES = {"operation": 111, "triangle": 121, "diagonal": 131, "side": 141}
+
+# The same for LAPACK's options, with the letters of their values. src/catalogue/catalogue.hpp has them too.
+LAPACK_OPTIONS = {
+    "direct": (171, "FB"),
+    "storev": (181, "CR"),
+    "svect": (191, "ASON"),
+    "workmode": (201, "OI"),
+    "evect": (211, "VIN"),
+    "eform": (221, "123"),
+    "erange": (231, "AVI"),
+    "eorder": (241, "BE"),
+    "esort": (251, "NA"),
+    "srange": (261, "AVI"),
+}
 
 
 def size(name: str, flag: str = "") -> Word:
@@ -33,6 +47,33 @@ def view(name: str, value: str, audit: str = "") -> Word:
 
 def option(name: str, kind: str, flag: str) -> Word:
     return Word(name, kind, kind, value=f"call.{kind}(at)", default=str(FIRST_VALUES[kind]), flag=flag)
+
+
+def lapack_option(name: str, kind: str = "", accepted: str = "") -> Word:
+    """Its name stands for its word."""
+    kind = kind or name
+    first, letters = LAPACK_OPTIONS[kind]
+    accepted = accepted or letters
+    return Word(name, kind, kind, default=str(first), rule="call.accepted(at)", flag=f"--{name}", accepted=accepted)
+
+
+def word_of(kind: str, letter: str) -> int:
+    first, letters = LAPACK_OPTIONS[kind]
+    return first + letters.index(letter)
+
+
+def is_(option: Word, letter: str) -> str:
+    """The condition that one of LAPACK's options has a value."""
+    return f"({option.name} == {word_of(option.kind, letter)})"
+
+
+def bounded(word: Word, least: str = "0", most: str = "INT64_MAX") -> Word:
+    """The bounds may mention the words before it."""
+    return replace(word, rule=f"call.check_between(at, {least}, {most})")
+
+
+def real(name: str) -> Word:
+    return Word(name, "value", "R", flag=f"--{name}")
 
 
 def transpose(name: str) -> Word:

@@ -1,6 +1,7 @@
 """The dense operands. Their extents are expressions in the routine's other words.
 
-`pick(option, a, b)` is a if the option is "not transposed" or "left", and otherwise b. `min` and `max` exist too.
+`pick(option, a, b)` is a if the option is "not transposed" or "left", and otherwise b. In place of the option it takes
+a comparison in brackets. `min` and `max` exist too.
 """
 
 import enum
@@ -34,6 +35,8 @@ class Array:
     batching: Batching = Batching.LISTED
     follows_pointer_mode: bool = False
     may_be: str = ""  # the input that a call in place passes for it
+    keeps_stride: bool = False  # the batched form takes its stride too
+    step_rule: str = ""  # checks its step, beyond what the rows require
 
     @property
     def stride(self) -> str:
@@ -48,16 +51,19 @@ class Array:
         if self.datatype:
             yield self.datatype
         if self.step:
-            yield Word(self.step, "step", flag="--" + self.step.replace("invA", "b"))
+            yield Word(self.step, "step", rule=self.step_rule, flag="--" + self.step.replace("invA", "b"))
         if self.stride:
-            flag = f"--stride_{self.name.lower()}" if self.name in ("A", "B", "C", "D", "x", "y") else ""
-            packed = "0" if self.batching is Batching.LISTED else self.rows
+            has_flag = self.name in ("A", "B", "C", "D", "x", "y") and not self.keeps_stride
+            flag = f"--stride_{self.name.lower()}" * has_flag
+            packed = "0" if self.batching is Batching.LISTED or self.keeps_stride else self.rows
             yield Word(self.stride, "stride", "stride", default=packed, flag=flag)
 
     def _value(self) -> str:
         if self.view == "Untyped":
             type = f"datatype<{self.type}>" if self.type in TYPE_CODES else self.type
             return f"call.untyped(at, at_{self.stride}, {self.step or 0}, {type})"
+        if self.view == "Integers":
+            return f"integers(call, at, {self.stride or 1})"
         if self.view.startswith("sparse::"):
             extents = f"{self.rows}, {self.columns}, {self.step}" if self.step else self.rows
             return f"{self.view}{{{extents}, values_at(call, at)}}"
@@ -74,6 +80,10 @@ class Array:
 
     def output(self, may_be: str = "") -> "Array":
         return replace(self, access="out", may_be=may_be)
+
+    def strided(self) -> "Array":
+        """Its members are a stride apart in both forms of a batch."""
+        return replace(self, batching=Batching.SPACED, keeps_stride=True)
 
     def times(self, factor: str) -> "Array":
         return replace(self, factor=factor)

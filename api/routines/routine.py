@@ -75,6 +75,7 @@ class Word:
     rule: str = ""  # a statement that checks it, where its kind does not say how
     audit: str = ""  # a call of sparse::Audit, for an operand whose extent depends on more than the words
     flag: str = ""  # of `sheaf bench`
+    accepted: str = ""  # the letters that the routine takes, for one of LAPACK's options
     array: "Array | None" = None  # the operand that it belongs to
 
     def words(self) -> Sequence["Word"]:
@@ -98,6 +99,8 @@ class Routine:
     in_place: str = ""  # the arrays that may be one and the same
     bench_name: str = ""
     type_flags: str = "-r:T"  # how `sheaf bench` names the precision
+    is_judged_by_residuals: bool = False  # and not element by element, against a reference
+    has_complex_name: bool = False  # for complex elements, its sy becomes he and its or becomes un
 
     @property
     def title(self) -> str:
@@ -109,6 +112,10 @@ class Routine:
 
     def each_precision(self) -> list[Precision]:
         return [Precision.parse(text) for text in (self.precisions or ":s").split()]
+
+
+def complex_name(name: str) -> str:
+    return {"sy": "he", "or": "un"}[name[:2]] + name[2:]
 
 
 def by_name(*routines: Routine) -> dict[str, Routine]:

@@ -61,7 +61,7 @@ class InAProject(unittest.TestCase):
 
 class CommandLine(InAProject):
     def test_builds_several_sources_from_a_response_file(self):
-        self.write("my options", "'-DOFFSET=sizeof \"a, $b `c`\"' -o my\\ program\n\"square.hip\"")
+        self.write("my options", '\'-DOFFSET=sizeof "a, $b `c`"\' -o my\\ program\n"square.hip"')
         self.assertEqual(self.hipcc("-std=c++11", "-Wall", "-Wextra", "-Werror", "@my options", "main.cpp"), "")
         self.assertEqual(self.output("my program"), "59\n")
 
@@ -119,7 +119,10 @@ class CommandLine(InAProject):
         self.assertEqual((self.work / "square.hip").read_text(), source)
 
     def test_a_signal_ends_the_compiler_and_leaves_no_files(self):
-        settings = {"SHEAF_CXX": str(self.script("slow", "echo started; exec sleep 600")), "TMPDIR": str(self.temporary)}
+        settings = {
+            "SHEAF_CXX": str(self.script("slow", "echo started; exec sleep 600")),
+            "TMPDIR": str(self.temporary),
+        }
         command = (PREFIX / "bin/hipcc", CPU, self.work / "square.hip")
         with subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.PIPE) as hipcc:
             self.assertEqual(hipcc.stdout.readline(), b"started\n")

@@ -50,7 +50,7 @@ void run(const Options& options) {
 
 const Command command("bench", [](CLI::App& app) {
   const auto options = std::make_shared<Options>();
-  app.description("Time a BLAS routine, with the flags of rocblas-bench, or all the calls of a log");
+  app.description("Time a BLAS or LAPACK routine, with the flags of rocblas-bench, or all the calls of a log");
   app.set_version_flag("--version", sheaf_version());
   app.option_defaults()->take_last();
   add_routine_flags(app, options->request);

@@ -17,7 +17,7 @@ void add_routine_flags(CLI::App& app, Request& request) {
   add("Types", "f32_r (default), f64_r, f32_c, f64_c, f16_r, bf16_r, i8_r, i32_r, or h, s, d, c, z",
       {"-r,--precision"});
   add("Types", "The precision by default", {"--a_type", "--b_type", "--c_type", "--d_type", "--compute_type"});
-  add("Sizes", "128 by default", {"-m,--sizem", "-n,--sizen", "-k,--sizek"});
+  add("Sizes", "128 by default", {"-m,--sizem", "-n,--sizen", "-k,--sizek,--nrhs"});
   add("Sizes", "32 by default", {"--kl", "--ku"});
   add("Sizes", "128 by default, or the least that will do", {"--lda", "--ldb", "--ldc", "--ldd"});
   add("Sizes", "1 by default", {"--incx", "--incy", "--batch_count,--batch"});
@@ -30,6 +30,20 @@ void add_routine_flags(CLI::App& app, Request& request) {
   add("Operands", "U (default) or L", {"--uplo"});
   add("Operands", "L (default) or R", {"--side"});
   add("Operands", "N (default) or U", {"--diag"});
+  add("Solvers", "-n by default", {"--nb", "--nv", "--nu", "--nc", "--rank"});
+  add("Solvers", "The least that will do by default", {"--ldt", "--ldu", "--ldv", "--ldw", "--ldx", "--ldy", "--ldz"});
+  add("Solvers", "1 by default", {"--il", "--iu", "--vu", "--k1", "--k2", "--max_sweeps"});
+  add("Solvers", "0 by default", {"--vl", "--abstol"});
+  add("Solvers", "V (default), N or I", {"--evect"});
+  add("Solvers", "A, S, O or N; by default the first that the routine takes",
+      {"--left_svect", "--right_svect", "--svect"});
+  add("Solvers", "A (default), V or I", {"--erange", "--srange"});
+  add("Solvers", "1 (default), 2 or 3", {"--itype"});
+  add("Solvers", "F (default) or B", {"--direct"});
+  add("Solvers", "C (default) or R", {"--storev"});
+  add("Solvers", "B (default) or E", {"--eorder"});
+  add("Solvers", "N (default) or A", {"--esort"});
+  add("Solvers", "O (default) or I", {"--fast_alg"});
   app.add_flag("--any_stride", request.allows_any_stride, "Keep an output's stride even if its members overlap")
       ->group("Sizes");
   app.add_flag("--outofplace", request.is_out_of_place, "Give gemm_ex a D apart from C, and trmm a C apart from B")

@@ -68,22 +68,34 @@ class Reader {
 Call find_routine(const Request& request, const Reader& reader) {
   const bool is_wide = request.api % 2 == 1;
   bool has_name = false;
-  for (const harness::Function& function : harness::functions()) {
+  const harness::Function* found = nullptr;
+  for (const harness::Function& function : harness::dense_functions()) {
     if (function.bench_name != request.function) continue;
     has_name = true;
-    if (function.is_wide == is_wide && reader.wants_types_of(function)) return Call(function);
+    if (function.is_wide != is_wide || !reader.wants_types_of(function)) continue;
+    // hipBLAS's getrf comes first, but only rocSOLVER's takes a matrix that is not square.
+    const bool adds_rows = found != nullptr && found->routine.find("m") < 0 && function.routine.find("m") >= 0;
+    if (found == nullptr || (adds_rows && reader.text("-m"))) found = &function;
   }
+  if (found != nullptr) return Call(*found);
   if (!has_name)
     refuse("there is no function \"", request.function,
            "\"; names look like gemm, axpy_batched and gemm_strided_batched_ex");
   refuse(request.function, " does not exist for these types", is_wide ? " with 64-bit sizes" : "");
 }
 
+/// A solver's sizes bound each other, so those that are not given follow one that is.
+Word default_size(const Call& call, std::string_view name, const Reader& reader) {
+  if (!call.routine().is_judged_by_residuals) return name == "kl" || name == "ku" ? 32 : 128;
+  const Word n = reader.number("-n", reader.number<Word>("-m", 128));
+  return name == "k" || name == "rank" ? smaller(n, reader.number("-m", n)) : n;
+}
+
 void read_argument(Call& call, const harness::Parameter& parameter, const Reader& reader) {
   const std::string_view name = parameter.name;
   const std::string_view flag = parameter.flag;
   if (const std::string_view letters = letters_of(parameter.kind).letters; !letters.empty()) {
-    const std::string given = reader.text(flag).value_or(std::string(1, letters[0]));
+    const std::string given = reader.text(flag).value_or(std::string(1, call.letter(name)));
     const auto letter = static_cast<char>(std::toupper(static_cast<unsigned char>(given[0])));
     if (given.size() != 1 || letters.find(letter) == letters.npos)
       refuse(flag, " is \"", given, "\", but must be one of the letters ", letters);
@@ -94,8 +106,10 @@ void read_argument(Call& call, const harness::Parameter& parameter, const Reader
     call.set_scalar(name, name == "c" ? 0.6 : 0.8);
   } else if (parameter.kind == Kind::scalar) {
     call.set_scalar(name, {reader.number(flag, name == "alpha" ? 1.0 : 0.0), reader.number(message(flag, 'i'), 0.0)});
+  } else if (parameter.kind == Kind::value) {
+    call.set_scalar(name, reader.number(flag, call.scalar(name).real()));
   } else if (!flag.empty()) {
-    const Word otherwise = parameter.kind != Kind::size ? call[name] : name == "kl" || name == "ku" ? 32 : 128;
+    const Word otherwise = parameter.kind != Kind::size ? call[name] : default_size(call, name, reader);
     const Word word = reader.number(flag, otherwise);
     if (parameter.kind != Kind::stride && !call.function().is_wide && word != static_cast<std::int32_t>(word)) {
       refuse(flag, " is ", word, ", which is past 32 bits; --api 1 chooses the 64-bit routines");
@@ -115,16 +129,17 @@ Call Request::call() const {
   for (const harness::Parameter& parameter : routine.parameters) read_argument(made, parameter, reader);
 
   // What is not given takes rocblas-bench's default, or else the least that will do. Members that a call writes must
-  // not overlap.
+  // not overlap. rocsolver-bench has no such defaults.
+  const Index usual = routine.is_judged_by_residuals ? 0 : 128;
   for (const harness::Operand& operand : routine.operands) {
     if (made.is_matrix(operand) && !reader.text(routine.parameters[operand.step].flag)) {
-      made.words[operand.step] = larger(128, made.least_ld(operand));
+      made.words[operand.step] = larger(usual, made.least_ld(operand));
     }
     if (operand.stride < 0) continue;
     const harness::Parameter& stride = routine.parameters[operand.stride];
     const bool overlaps = operand.access != catalogue::Access::in && std::abs(made[stride.name]) < made.span(operand);
     if (!reader.text(stride.flag)) {
-      made.set(stride.name, stride.flag.empty() ? made.span(operand) : larger(128 * 128, made.span(operand)));
+      made.set(stride.name, stride.flag.empty() ? made.span(operand) : larger(usual * usual, made.span(operand)));
     } else if (overlaps && !allows_any_stride) {
       made.set(stride.name, made.span(operand));
     }

@@ -26,6 +26,19 @@ void* system_routine(const std::string& symbol) {
   return routine;
 }
 
+/// A solver's time depends on its input, which it overwrites. Restoring that is not timed.
+double time_with_fresh_operands(const Request& request, const harness::Operands& operands, rocblas_handle handle) {
+  std::chrono::duration<double, std::micro> total{};
+  for (int i = -request.cold_iterations; i < request.iterations; ++i) {
+    operands.reset();
+    const auto start = std::chrono::steady_clock::now();
+    ok(operands.run(handle));
+    ok(hipDeviceSynchronize());
+    if (i >= 0) total += std::chrono::steady_clock::now() - start;
+  }
+  return total.count() / request.iterations;
+}
+
 }  // namespace
 
 Timing time(const Request& request) {
@@ -51,6 +64,11 @@ Timing time(const Request& request) {
     ok(operands.run(handle));
     ok(hipDeviceSynchronize());
     timing.verdict = judge(operands, system_routine);
+  }
+
+  if (call.routine().is_judged_by_residuals) {
+    timing.microseconds = time_with_fresh_operands(request, make(harness::Numbers::varied), handle);
+    return timing;
   }
 
   // The calls take turns among several copies of the operands, if they are not to find them in the cache.
@@ -89,7 +107,7 @@ std::string csv(const Request& request, const Timing& timing) {
   for (const harness::Parameter& parameter : call.routine().parameters) {
     if (parameter.flag.empty() || !call.function().has(parameter)) continue;
     const std::string_view name = parameter.name;
-    if (parameter.kind == Kind::scalar) {
+    if (parameter.kind == Kind::scalar || parameter.kind == Kind::value) {
       const harness::Value value = call.scalar(name);
       column(name, value.imag() == 0 ? message(value.real()) : message('(', value.real(), ": ", value.imag(), ')'));
     } else if (parameter.kind == Kind::datatype || parameter.kind == Kind::compute_type) {
@@ -103,8 +121,10 @@ std::string csv(const Request& request, const Timing& timing) {
   if (call.has("incx") || !has_flops) column("rocblas-GB/s", call.bytes() / timing.microseconds * 1e-3);
   column("us", timing.microseconds);
   if (timing.verdict) {
-    if (has_flops) column("CPU-Gflops", call.flops() / timing.verdict->reference_seconds * 1e-9);
-    column("CPU-us", timing.verdict->reference_seconds * 1e6);
+    const double seconds = timing.verdict->reference_seconds;
+    const bool has_reference = !call.routine().is_judged_by_residuals;
+    if (has_reference && has_flops) column("CPU-Gflops", call.flops() / seconds * 1e-9);
+    if (has_reference) column("CPU-us", seconds * 1e6);
     column("norm_error_1", timing.verdict->relative_error);
   }
   return names + '\n' + values + '\n';

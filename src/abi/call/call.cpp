@@ -22,27 +22,36 @@ void check_arguments(const Call& call) {
   if (call.function.checks != nullptr) call.function.checks(call);
 }
 
-/// Runs the call dry, with scalars that are unknown, which needs the most, and says whether it has any work. Its
-/// pointers may all be null, and none is followed.
-bool run_blind(const Context& context, const Call& call, Arena& tally) {
+/// The words of a call whose pointers may all be null, since none is followed. They have passed the checks.
+std::vector<Word> blind_words(const Call& call) {
   std::vector<Word> words;
   for (const Parameter& parameter : call.function.routine.parameters) {
     const Word word = call.words[words.size()];
     const bool is_pointer = parameter.kind == Kind::array || parameter.kind == Kind::scalar;
     words.push_back(is_pointer && word == 0 ? reinterpret_cast<Word>(&parameter) : word);
   }
-  const Call blind{call.function, words.data()};
-  check_arguments(blind);
+  check_arguments({call.function, words.data()});
+  return words;
+}
+
+/// Runs the call dry, with scalars that are unknown, which needs the most, and says whether it has any work.
+bool run_blind(const Context& context, const Call& call, Arena& tally) {
+  const std::vector<Word> words = blind_words(call);
   runtime::DryRun dry_run{.has_operands = false};
-  call.function.run({context.backend, context.stream, runtime::PointerMode::device, &tally, &dry_run}, blind);
+  call.function.run({context.backend, context.stream, runtime::PointerMode::device, &tally, &dry_run},
+                    {call.function, words.data()});
   return dry_run.has_work;
 }
 
-/// An operation that checks for itself, and has no workspace, is not even asked.
+/// An operation that has no workspace is not even asked.
 Outcome measure(Handle& handle, const Call& call) {
+  if (!uses_workspace(call)) {
+    blind_words(call);
+    return Outcome::size_unchanged;
+  }
   Arena tally;
-  if (uses_workspace(call) || call.function.checks != nullptr) run_blind(handle, call, tally);
-  if (!uses_workspace(call) || tally.most_used <= *handle.workspace.query) return Outcome::size_unchanged;
+  run_blind(handle, call, tally);
+  if (tally.most_used <= *handle.workspace.query) return Outcome::size_unchanged;
   handle.workspace.query = tally.most_used;
   return Outcome::size_increased;
 }

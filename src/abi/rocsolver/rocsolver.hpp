@@ -3,6 +3,7 @@
 
 #include <rocsolver/rocsolver.h>
 
+#include "abi/call/lapack_operands.hpp"
 #include "abi/rocblas/rocblas.hpp"
 
 namespace sheaf::abi {

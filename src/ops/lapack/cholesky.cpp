@@ -1,4 +1,4 @@
-#include "ops/blas/level3.hpp"
+#include "ops/lapack/forward.hpp"
 #include "ops/lapack/operations.hpp"
 #include "ops/lapack/steps.hpp"
 
@@ -8,36 +8,41 @@ namespace {
 /// Factorises the n rows and columns from diagonal element `first` on: one half, and then what that leaves of the
 /// other.
 template <class T>
-void factorise(const Context& context, const CholeskyPanel<T>& whole, Index first, Index n) {
-  const Matrices<T>& a = whole.a;
-  if (n <= widest<T>(context, SmallKernel::cholesky, n, whole.count)) {
-    return context.run(CholeskyPanel<T>{whole.part, n, first, a.from(first, first), whole.info, whole.count});
+void factorise(const Context& context, const CholeskyPanel<T>& all, Index first, Index n) {
+  const Matrices<T>& a = all.a;
+  if (n <= widest<T>(context, SmallKernel::cholesky, n, all.count)) {
+    return context.run(CholeskyPanel<T>{all.part, n, first, a.from(first, first), all.info, all.count});
   }
   const Index done = first_half(n);
   const Index rest = n - done;
   const Index middle = first + done;
-  factorise(context, whole, first, done);
+  factorise(context, all, first, done);
 
   // The block beside the first half is B = A L^-H below it, or B = U^-H A to its right.
-  const bool is_lower = whole.part == Triangle::lower;
+  const bool is_lower = all.part == Triangle::lower;
   const Matrices<T> b = is_lower ? a.from(middle, first) : a.from(first, middle);
-  blas::apply_triangle<T>(context, {TriangularTask::solve, is_lower ? Side::right : Side::left, whole.part, adjoint<T>,
+  blas::apply_triangle<T>(context, {TriangularTask::solve, is_lower ? Side::right : Side::left, all.part, adjoint<T>,
                                     Diagonal::stored, is_lower ? rest : done, is_lower ? done : rest,
-                                    Scalar<T>::real(1), a.from(first, first).read_only(), b, whole.count});
+                                    Scalar<T>::real(1), a.from(first, first).read_only(), b, all.count});
   blas::multiply_triangle<T>(
       context,
       {is_lower ? Op::none : adjoint<T>, is_lower ? adjoint<T> : Op::none, rest, rest, done, Scalar<T>::real(-1),
-       b.read_only(), b.read_only(), Scalar<T>::real(1), a.from(middle, middle), whole.count},
-      whole.part, is_complex<T>);
-  factorise(context, whole, middle, rest);
+       b.read_only(), b.read_only(), Scalar<T>::real(1), a.from(middle, middle), all.count},
+      all.part, is_complex<T>);
+  factorise(context, all, middle, rest);
 }
 
 }  // namespace
 
 template <class T>
 void potrf(const Context& context, Triangle part, Index n, Matrices<T> a, int* info, Index count) {
-  if (count == 0) return;
-  if (n == 0) return context.run(FindZeroPivot<T>{0, {}, info, count});
+  if (n == 0 || count == 0) return clear(context, info, count);
+  const auto is_taken_by_vendor = [&] {
+    return context.call_vendor<LapackCall>(
+        &Vendor::lapack,
+        {"potrf", "potrf", datatype<T>, {letter_of(part), n, LapackArray::matrix(a, n, n), LapackInfo{info}}, count});
+  };
+  if (suits_vendor(context, n, n, a, count) && is_taken_by_vendor()) return;
   factorise<T>(context, {part, n, 0, a, info, count}, 0, n);
 }
 

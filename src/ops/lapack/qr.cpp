@@ -1,38 +1,59 @@
 #include "ops/blas/chunks.hpp"
-#include "ops/blas/level3.hpp"
+#include "ops/lapack/forward.hpp"
 #include "ops/lapack/operations.hpp"
 #include "ops/lapack/steps.hpp"
 
 namespace sheaf::lapack {
 namespace {
 
+/// Factorises blocks of columns from left to right, each by halves, and applies each to the columns after it.
 template <class T>
-void factorise(const Context& context, Index m, Index n, Matrices<T> a, Batch<T> tau, Index count) {
+void factorise(const Context& context, const QrPanel<T>& all) {
+  const auto& [m, n, a, tau, count] = all;
   for (Index first = 0, width = 0; first < smaller(m, n); first += width) {
-    const bool fits = n - first <= widest<T>(context, SmallKernel::qr, m - first, count);
-    width = fits ? n - first : panel_width;
-    const QrPanel<T> panel{m - first, width, a.from(first, first), tau.shifted(first), count};
-    context.run(panel);
-    if (first + width == n) return;
-    context.run(Reflect<T>{true, panel.m, n - first - width, smaller(panel.m, width), panel.a.read_only(),
-                           panel.tau.read_only(), a.from(first, first + width), count});
+    const Index rows = m - first;
+    const Index rest = n - first;
+    const QrPanel<T> remaining{rows, rest, a.from(first, first), tau.shifted(first), count};
+    if (rest <= widest<T>(context, SmallKernel::qr, rows, count)) return context.run(remaining);
+    width = smaller(smaller(first_half(rest), reflection_block), rows);
+    factorise<T>(context, {rows, width, remaining.a, remaining.tau, count});
+    ormqr<T>(context, Side::left,
+             {true, rows, rest - width, width, remaining.a.read_only(), remaining.tau.read_only(),
+              remaining.a.from(0, width), count});
   }
+}
+
+/// A vendor may sum squares unscaled, so it gets each column at a harmless scale. That changes only R.
+template <class T>
+void factorise_with_vendor(const Context& context, const QrPanel<T>& all) {
+  const auto& [m, n, a, tau, count] = all;
+  const auto storage = context.scratch<Real<T>>(n * count);
+  const Vectors<const Real<T>> sizes{strided<const Real<T>>(storage.data(), n), 1};
+  context.run(ColumnSizes<T>{Op::none, m, n, a.read_only(), storage.data(), count});
+  context.run(Normalise<T>{false, a.read_only(), whole(a, m, n), sizes, nullptr, count});
+  const LapackCall call{"geqrf",
+                        "geqrf",
+                        datatype<T>,
+                        {m, n, LapackArray::matrix(a, m, n), LapackArray::vector(tau, smaller(m, n)), LapackInfo{}},
+                        count};
+  if (!context.call_vendor(&Vendor::lapack, call)) factorise(context, all);
+  context.run(Normalise<T>{true, a.read_only(), upper_part(a, smaller(m, n), n), sizes, nullptr, count});
 }
 
 /// For m >= n > 0 and nrhs > 0. It leaves anything in the B of a singular member.
 template <class T>
 void solve_tall(const Context& context, const Gels<T>& problem, Batch<T> tau) {
   const auto& [op, m, n, nrhs, a, b, info, count] = problem;
-  factorise(context, m, n, a, tau, count);
+  geqrf(context, m, n, a, tau, count);
   context.run(FindZeroPivot<T>{n, a.read_only(), info, count});
 
   const Reflect<T> q{op == Op::none, m, nrhs, n, a.read_only(), tau.read_only(), b, count};
-  if (op == Op::none) context.run(q);
+  if (op == Op::none) ormqr(context, Side::left, q);
   blas::apply_triangle<T>(context, {TriangularTask::solve, Side::left, Triangle::upper, op, Diagonal::stored, n, nrhs,
                                     Scalar<T>::real(1), a.read_only(), b, count});
   if (op == Op::none) return;
   if (m > n) blas::assign<T>(context, m - n, nrhs, b.from(n, 0), {}, count);
-  context.run(q);
+  ormqr(context, Side::left, q);
 }
 
 /// The elements of scratch memory that solve_scaled needs for each member.
@@ -76,7 +97,9 @@ void solve_scaled(const Context& context, const Gels<T>& problem, T* storage) {
 
 template <class T>
 void geqrf(const Context& context, Index m, Index n, Matrices<T> a, Batch<T> tau, Index count) {
-  if (count > 0) factorise(context, m, n, a, tau, count);
+  if (count == 0) return;
+  const QrPanel<T> all{m, n, a, tau, count};
+  suits_vendor(context, m, n, a, count) ? factorise_with_vendor(context, all) : factorise(context, all);
 }
 
 template <class T>
@@ -87,7 +110,7 @@ void gels(const Context& context, Gels<T> problem) {
   if (problem.count == 0) return;
   if (m == 0 || n == 0 || nrhs == 0) {
     if (larger(m, n) > 0 && nrhs > 0) blas::assign<T>(context, larger(m, n), nrhs, problem.b, {}, problem.count);
-    return context.run(FindZeroPivot<T>{0, {}, problem.info, problem.count});
+    return clear(context, problem.info, problem.count);
   }
 
   // The LQ factorisation of a wide matrix is the adjoint of its adjoint's QR factorisation.
@@ -106,9 +129,24 @@ void gels(const Context& context, Gels<T> problem) {
   });
 }
 
+template <class T>
+void gels(const Context& context, Gels<T> problem, Matrices<T> x) {
+  const auto [op, m, n, nrhs, a, b, info, count] = problem;
+  if (blas::are_aliases(b.batch, x.batch)) {
+    require(b.ld == x.ld, Fault::bad_value, "ldb is ", b.ld, " and ldx is ", x.ld, ", but B and X are one array");
+    return gels(context, problem);
+  }
+  const Temporary<T> copy(context, larger(m, n), nrhs, count);
+  if (m > 0 && nrhs > 0) blas::assign(context, m, nrhs, *copy, blas::copy_of(b.read_only()), count);
+  problem.b = *copy;
+  gels(context, problem);
+  if (n > 0 && nrhs > 0) copy_unless_failed(context, *copy, whole(x, n, nrhs), info, count);
+}
+
 #define INSTANTIATE(T)                                                             \
   template void geqrf(const Context&, Index, Index, Matrices<T>, Batch<T>, Index); \
-  template void gels(const Context&, Gels<T>);
+  template void gels(const Context&, Gels<T>);                                     \
+  template void gels(const Context&, Gels<T>, Matrices<T>);
 SHEAF_FOR_FOUR_TYPES(INSTANTIATE)
 
 }  // namespace sheaf::lapack
