@@ -15,7 +15,9 @@ set_property(SOURCE matrix.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
 set(tests $<TARGET_FILE:sheaf-small-solver-tests>)
 # On the CPU these run once for each instruction set, and the rest with the best.
 set(by_set *.AtEveryOrder*:*.OnHard*:*.Across*:*.GivesAMember*:*.ABadMember*:*.OnTall*)
-sheaf_test(cpu.small-solvers "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=auto" ${tests} --gtest_filter=-${by_set})
+# A LAPACK whose threads spin is many times slower while another test has a core.
+sheaf_test(cpu.small-solvers "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=auto;OMP_WAIT_POLICY=passive" ${tests}
+           --gtest_filter=-${by_set})
 foreach(set avx512 avx2 sse4 neon portable)
   sheaf_test(cpu.small-solvers.${set} "SHEAF_BACKEND=cpu;SHEAF_CPU_ISA=${set}" ${tests} --gtest_filter=${by_set})
 endforeach()

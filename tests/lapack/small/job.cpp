@@ -121,8 +121,8 @@ Matrix Job::load(const Image& image, const Array& array, Index member) const {
 }
 
 void Job::upload(const std::vector<Matrix>& matrices, const Matrix& right_side) {
-  constexpr char large = 0x47;
-  given_.assign(size_, large);
+  constexpr char ordinary = 0x40;  // Such bytes are 3 in float, and 32 in double.
+  given_.assign(size_, ordinary);
   for (const Array* array : arrays()) {
     for (Index member = 0; array->stride > 0 && member < count; ++member) {
       const Index at = offset(*array, member);

@@ -32,7 +32,7 @@ struct Member {
 };
 
 /// All the arrays are in one block of memory. Whatever is no input holds NaN in odd members, which shows a stray read,
-/// and a large number in even ones, which shows a stray update.
+/// and an ordinary number in even ones, which shows a stray update.
 class Job {
  public:
   enum class Element { number, real, integer };

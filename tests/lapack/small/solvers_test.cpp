@@ -55,8 +55,10 @@ TEST_P(Solver, AtEveryOrderTo33) {
 }
 
 TEST_P(Solver, AroundLargeOrders) {
-  const std::vector<Index> all{40, 48, 63, 64, 65, 80, 95, 96, 97, 127, 128, 129, 150};
-  for (const Index n : routine.shares_kernels ? std::vector<Index>{65, 129} : all) {
+  std::vector<Index> orders{40, 48, 63, 64, 65, 80, 95, 96, 97, 127, 128, 129, 150};
+  if (routine.is_spectral() && on_cpu()) orders = {128, 64, 129};  // It has one kernel for them, which takes long.
+  if (routine.shares_kernels) orders = {65, 129};
+  for (const Index n : orders) {
     expect_right(routine, next_settings(), some(n > 128 || routine.is_spectral() ? 3 : 5, {n, n}));
   }
 }
