@@ -25,12 +25,16 @@ target_include_directories(sheaf PRIVATE . ${SHEAF_GENERATED})
 target_precompile_headers(sheaf PRIVATE ${standard_headers})
 # These only forward, and are thousands.
 set_property(SOURCE ${entry_points} PROPERTY COMPILE_OPTIONS ${light_optimisation})
+# These only hand whole matrices to kernels.
+file(GLOB solvers ops/lapack/*.cpp cpu/vendor/*.cpp)
+set_property(SOURCE ${solvers} PROPERTY COMPILE_OPTIONS ${light_optimisation})
 # Nearly all of these only fill a list of words, which -O1 does no better and takes half as long again to compile.
 set(spellings ${entry_points})
 list(FILTER spellings INCLUDE REGEX "/(roc|hip)(blas|solver|sparse).cpp$")
 set_property(SOURCE ${spellings} PROPERTY COMPILE_OPTIONS -Og)
-# Its loops are vectorised and unrolled in the source, so -O3 would only add copies of them. GCC 12's own vectoriser
-# gets a sum of squares wrong in its portable build.
+# Its loops are vectorised and unrolled in the source, so -O3 would only add copies of them. GCC 12.2's own vectoriser
+# would also spoil the portable build: it miscompiles a loop of `s += x[i].im * x[i].im; s += x[i].re * x[i].re;`, whose
+# terms are not in the order of memory.
 set_property(SOURCE cpu/lapack/kernels.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-tree-vectorize)
 if(SHEAF_SANITIZE)
   file(GLOB_RECURSE kernels cpu/*.cpp)
