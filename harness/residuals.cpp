@@ -63,7 +63,7 @@ void Residuals::require(bool holds, std::string_view what) const {
 }
 
 void Residuals::close(std::string_view what, const Dense& found, const Dense& wanted, double scale) const {
-  const Datatype type = call.type(call.routine().operands.front());
+  const Datatype type = call.has("a_type") ? static_cast<Datatype>(call["a_type"]) : call.function().types[0];
   const double roundoff = type == Datatype::f32 || type == Datatype::c32 ? 0x1p-24 : 0x1p-53;
   const double bound = 30 * roundoff * static_cast<double>(std::max({m, n, k, Index{1}}));
   const double difference = (found - wanted).norm();

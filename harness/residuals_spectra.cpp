@@ -93,7 +93,8 @@ void tridiagonal_eigenproblem(const Residuals& member) {
   const Dense values = selected(member, eigenvalues(member, t), member.out(member.call.has("W") ? "W" : "D"));
   const char job = member.call.letter("evect");
   if (job != 'V' && job != 'I') return;
-  const Dense before = job == 'V' ? member.in("C") : Dense::identity(member.n);
+  const bool is_replaced = job == 'I' || (member.routine == "stedc" && member.n == 1);  // As in LAPACK.
+  const Dense before = is_replaced ? Dense::identity(member.n) : member.in("C");
   const Dense after = member.out("C");
   const Dense gram = before * before.adjoint();
   member.close("C C^H", after * after.adjoint(), gram);

@@ -173,7 +173,7 @@ LASYF = single(
         "lasyf",
         (UPLO, N, bounded(size("nb"), most="n"), per_member("kb"), TRIANGLE.written(), PIVOTS.output(), INFO),
         "uplo; n; nb; kb; A!; ipiv; work(Of::elements, n * nb); integer(n); info(info)",
-        "nb",
+        "nb > 1 || nb * n == 1",  # With room for one column of several, LAPACK factorises none and then leaves ipiv.
     )
 )
 

@@ -20,9 +20,10 @@ NUMBERS = {
     "double|hipfftDoubleReal": "real(c_double)",
     "roc(blas|sparse)_float_complex|hip(blas|fft)?Complex": "complex(c_float_complex)",
     "roc(blas|sparse)_double_complex|hip(blas|fft)?DoubleComplex": "complex(c_double_complex)",
-    "int|roc(blas|sparse)_int|u?int32_t": "integer(c_int)",
+    "int|roc(blas|solver|sparse)_int|u?int32_t": "integer(c_int)",
     "int64_t|long long|rocblas_stride|hipblasStride": "integer(c_int64_t)",
     "size_t": "integer(c_size_t)",
+    "signed char": "character(kind=c_char)",
 }
 # hipfort takes these as variables, and puts "my" before a name that means something in Fortran.
 VARIABLES = "alpha|beta|[cs]|tol|boost_val|position|nnzTotalDevHostPtr|pBufferSize.*|size"
@@ -134,10 +135,10 @@ class Calls(unittest.TestCase):
         self.check("rocsparse", "rocsparse_status", 20)
 
     def test_rocsolver(self):
-        self.check("rocsolver", "rocblas_status", 20, variables="info")
+        self.check("rocsolver", "rocblas_status", 700, variables="info|alpha|tau")
 
     def test_hipsolver(self):
-        self.check("hipsolver", "hipsolverStatus_t", 16, variables="devInfo|lwork")
+        self.check("hipsolver", "hipsolverStatus_t", 230, variables="devInfo|lwork|tau|nev|residual|executed_sweeps")
 
     def test_hipfft(self):
         self.check("hipfft", "hipfftResult", 30)
