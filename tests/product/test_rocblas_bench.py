@@ -55,6 +55,14 @@ class OneCall(unittest.TestCase):
         self.assertLess(float(row["norm_error_1"]), 1e-15)
         self.assertAlmostEqual(float(row["rocblas-GB/s"]) * float(row["us"]) / (3 * 999 * 24e-3), 1, 4)
 
+    def test_a_solver_takes_its_options_and_is_judged_by_residuals(self):
+        line = "bench -f gesvdx_batched -r z -m 30 -n 20 --srange I --iu 3 --left_svect N --batch_count 2 -v 1"
+        (row,) = table(run(SHEAF, *line.split(), *ONCE))
+        self.assertEqual([row[key] for key in ("left_svect", "right_svect", "lda", "ldv")], ["N", "S", "30", "3"])
+        self.assertTrue(0 < float(row["norm_error_1"]) < 1e-14)
+        (row,) = table(run(SHEAF, *["bench", "-f", "getrf", "-m", "9", "-n", "5", "-v", "1"], *ONCE))
+        self.assertEqual((row["M"], row["N"]), ("9", "5"))
+
     def test_a_mistake_is_named(self):
         for line, cause in {
             "-f gem": 'no function "gem"',

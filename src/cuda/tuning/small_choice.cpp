@@ -34,8 +34,14 @@ GroupShape shape_for(const Needs& needs, Index element_bytes, const GpuLimits& g
   Index tile_bytes = needs.lines * needs.pitch * element_bytes;
   if (members * member_bytes(tile_bytes) + static_shared_bytes > gpu.shared_bytes_per_block) tile_bytes = 0;
   const auto narrow = [](Index value) { return static_cast<int>(value); };
-  return {narrow(threads),     narrow(members),    narrow(needs.lines),              narrow(needs.pitch),
-          narrow(array_bytes), narrow(tile_bytes), narrow(member_bytes(tile_bytes)), needs.is_block};
+  return {narrow(threads),
+          narrow(members),
+          narrow(needs.lines),
+          narrow(needs.pitch),
+          narrow(array_bytes),
+          narrow(tile_bytes),
+          narrow(member_bytes(tile_bytes)),
+          needs.is_block};
 }
 
 }  // namespace
