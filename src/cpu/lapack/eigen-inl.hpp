@@ -12,14 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace sheaf::cpu::HWY_NAMESPACE {
 
-/// A real symmetric matrix. Element i of `e` lies between elements i and i + 1 of `d`.
-template <class R>
-struct Tridiagonal {
-  Index n;
-  Pack<R>* d;
-  Pack<R>* e;
-};
-
 /// From row and column `first` on, subtracts v w^H + w v^H from a lower triangle, and sets y = A u in the same pass.
 template <class T>
 HWY_INLINE void update_and_multiply(Index first, Index n, Packed<T> a, const Pack<T>* v, const Pack<T>* w,
@@ -53,7 +45,7 @@ HWY_INLINE void update_and_multiply(Index first, Index n, Packed<T> a, const Pac
 
 /// LAPACK's hetd2 on the lower triangle. `work` has 2 n elements.
 template <class T>
-HWY_NOINLINE void tridiagonalise(Packed<T> a, Tridiagonal<Real<T>> t, Pack<T>* tau, Pack<T>* work) {
+HWY_NOINLINE void tridiagonalise(Packed<T> a, Diagonals<Real<T>> t, Pack<T>* tau, Pack<T>* work) {
   const Index n = t.n;
   // The last reflection's update, by v and w, waits until the next reflection's product passes over the matrix.
   Pack<T>* w = work;
@@ -92,7 +84,7 @@ struct QlBlock {
 
 /// Sets negligible elements of `e` to zero. Those before `top` are zero already.
 template <class R>
-HWY_INLINE QlBlock<R> deflate(Tridiagonal<R> t, Index top, Vec<R> floor) {
+HWY_INLINE QlBlock<R> deflate(Diagonals<R> t, Index top, Vec<R> floor) {
   const Vec<R> zero = all<R>(0);
   QlBlock<R> block{all<R>(t.n), zero, zero};
   Vec<R> here = all<R>(t.n - 1);
@@ -123,24 +115,10 @@ HWY_INLINE QlBlock<R> deflate(Tridiagonal<R> t, Index top, Vec<R> floor) {
   return block;
 }
 
-/// Columns j and j + 1 of z, which has m rows, become c x - s y and s x + c y.
-template <class T>
-HWY_INLINE void rotate_neighbours(Index m, Packed<T> z, Index j, Vec<T> c, Vec<T> s) {
-  Pack<T>* const x = &z(0, j);
-  Pack<T>* const y = &z(0, j + 1);
-#pragma GCC unroll 2
-  for (Index i = 0; i < m; ++i) {
-    const Pack<T> old_x = x[i];
-    const Pack<T> old_y = y[i];
-    x[i] = fused<true>(old_x * c, old_y, s);
-    y[i] = fused<false>(old_y * c, old_x, s);
-  }
-}
-
 /// Chases each lane's bulge up its block, and rotates the columns of z, which has m rows. The rows from `top`
 /// to `bottom` cover all the blocks, and a lane outside its own is rotated by the identity.
 template <class R, class T>
-HWY_INLINE void sweep(Tridiagonal<R> t, const QlBlock<R>& block, Index top, Index bottom, Index m, Packed<T> z) {
+HWY_INLINE void sweep(Diagonals<R> t, const QlBlock<R>& block, Index top, Index bottom, Index m, Packed<T> z) {
   const Vec<R> one = all<R>(1);
   Vec<R> c = one;
   Vec<R> s = all<R>(0);
@@ -152,16 +130,12 @@ HWY_INLINE void sweep(Tridiagonal<R> t, const QlBlock<R>& block, Index top, Inde
     const Vec<R> e = t.e[i].re;
     const Vec<R> f = hn::IfThenElse(below == block.last, e, s * e);
     const Vec<R> b = c * e;
-    const Vec<R> square = hn::MulAdd(g, g, f * f);
-    const Vec<R> root = hn::Sqrt(square);
-    const Mask<R> rotates = hn::And(is_inside, square > all<R>(4 * least_normal<R>));
-    const Vec<R> next_c = hn::IfThenElse(rotates, g / root, one);
-    const Vec<R> next_s = hn::IfThenElseZero(rotates, f / root);
+    const Rotation<R> next = rotation_for<R>(g, f, is_inside);
     // The previous rotation is applied while this one's square root and divisions are under way.
     if (i + 1 < bottom) rotate_neighbours(m, z, i + 1, c, s);
-    c = next_c;
-    s = next_s;
-    t.e[i + 1].re = hn::IfThenElse(hn::And(below >= block.first, below < block.last), hn::IfThenElse(rotates, root, g),
+    c = next.c;
+    s = next.s;
+    t.e[i + 1].re = hn::IfThenElse(hn::And(below >= block.first, below < block.last), next.r,
                                    t.e[i + 1].re);
     const Vec<R> d = t.d[i + 1].re - p;
     const Vec<R> r = hn::MulAdd(t.d[i].re - d, s, c * (b + b));
@@ -176,13 +150,11 @@ HWY_INLINE void sweep(Tridiagonal<R> t, const QlBlock<R>& block, Index top, Inde
 
 /// Diagonalises a matrix of the working size, and tells which lanes have failed. Each lane deflates at its own pace.
 template <class R, class T>
-HWY_NOINLINE void iterate_ql(Tridiagonal<R> t, Index m, Packed<T> z, Mask<R>& failed) {
+HWY_NOINLINE void iterate_ql(Diagonals<R> t, Index m, Packed<T> z, Mask<R>& failed) {
   const Index most_sweeps = 30 * t.n;
   Index top = 0;
   for (Index sweeps = 0;; ++sweeps) {
-    // A graded matrix keeps its small eigenvalues, unless it is so slow that it must settle for backward stability.
-    const R floor = sweeps < most_sweeps / 2 ? 1 : working_size<R> * machine_epsilon<R>;
-    const QlBlock<R> block = deflate(t, top, all<R>(floor));
+    const QlBlock<R> block = deflate(t, top, all<R>(deflation_floor<R>(sweeps, most_sweeps)));
     failed = block.first < block.last;
     if (hn::AllFalse(Tag<R>(), failed) || sweeps == most_sweeps) return;
     top = static_cast<Index>(hn::GetLane(hn::MinOfLanes(Tag<R>(), block.first)));
@@ -199,7 +171,7 @@ void run_groups(const Eigen<T>& problem, Index begin, Index end, Workspace& spac
   const Packed<T> z = by_columns(&a(0, n), rows);
   Pack<T>* const tau = &z(0, n);
   auto* const diagonals = reinterpret_cast<Pack<R>*>(tau + 3 * n);
-  const Tridiagonal<R> t{n, diagonals, diagonals + n};
+  const Diagonals<R> t{n, diagonals, diagonals + n};
   // The upper triangle is the lower one of the conjugate matrix.
   const bool is_upper = problem.part == Triangle::upper;
   for (Index first = begin; first < end; first += full_lanes<T>) {

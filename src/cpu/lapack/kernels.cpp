@@ -100,7 +100,7 @@ void run(const Eigen<T>& problem) {
 template <class T>
 void run(const Svd<T>& problem) {
   const Index values = smaller(problem.m, problem.n);
-  run_in_groups(problem, 20 * values * values * (problem.m + problem.n + 16));
+  run_in_groups(problem, 5 * values * values * (problem.m + problem.n + 48));
 }
 
 #define INSTANTIATE(T)                        \

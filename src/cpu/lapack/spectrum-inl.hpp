@@ -1,4 +1,4 @@
-// What the eigenproblem and the SVD share: scaling before, and sorting and storing afterwards.
+// What the eigenproblem and the SVD share: scaling before, plane rotations, and sorting and storing afterwards.
 #if defined(SHEAF_CPU_LAPACK_SPECTRUM_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SHEAF_CPU_LAPACK_SPECTRUM_INL
 #undef SHEAF_CPU_LAPACK_SPECTRUM_INL
@@ -16,6 +16,13 @@ namespace sheaf::cpu::HWY_NAMESPACE {
 /// that are this many times smaller still have all their digits.
 template <class R>
 inline constexpr R working_size = static_cast<R>(sizeof(R) == 4 ? 0x1p48 : 0x1p384);
+
+/// An element beside the diagonal is negligible below this. A graded matrix keeps its small values, unless it is so slow
+/// that it must settle for backward stability.
+template <class R>
+constexpr R deflation_floor(Index sweeps, Index most_sweeps) {
+  return sweeps < most_sweeps / 2 ? 1 : working_size<R> * machine_epsilon<R>;
+}
 
 /// Brings a group to the working size, and its results back.
 template <class T>
@@ -76,6 +83,47 @@ class Scaling {
   Vec<T> lift_;  ///< The whole factor of a tiny member is beyond the range.
   Vec<T> scale_;
 };
+
+/// A real matrix that is symmetric and tridiagonal, or upper bidiagonal. Element i of `e` lies between elements i and
+/// i + 1 of `d`.
+template <class R>
+struct Diagonals {
+  Index n;
+  Pack<R>* d;
+  Pack<R>* e;
+};
+
+template <class R>
+struct Rotation {
+  Vec<R> c;
+  Vec<R> s;
+  Vec<R> r;
+};
+
+/// Takes (f, g) to (r, 0), for numbers of up to about the working size. It is the identity in the lanes that do not want
+/// it, and where both numbers are negligible.
+template <class R>
+HWY_INLINE Rotation<R> rotation_for(Vec<R> f, Vec<R> g, Mask<R> is_wanted) {
+  const Vec<R> square = hn::MulAdd(f, f, g * g);
+  const Vec<R> root = hn::Sqrt(square);
+  const Mask<R> rotates = hn::And(is_wanted, square > all<R>(4 * least_normal<R>));
+  return {hn::IfThenElse(rotates, f / root, all<R>(1)), hn::IfThenElseZero(rotates, g / root),
+          hn::IfThenElse(rotates, root, f)};
+}
+
+/// Columns j and j + 1 of z, which has m rows, become c x - s y and s x + c y.
+template <class T>
+HWY_INLINE void rotate_neighbours(Index m, Packed<T> z, Index j, Vec<T> c, Vec<T> s) {
+  Pack<T>* const x = &z(0, j);
+  Pack<T>* const y = &z(0, j + 1);
+#pragma GCC unroll 2
+  for (Index i = 0; i < m; ++i) {
+    const Pack<T> old_x = x[i];
+    const Pack<T> old_y = y[i];
+    x[i] = fused<true>(old_x * c, old_y, s);
+    y[i] = fused<false>(old_y * c, old_x, s);
+  }
+}
 
 /// Sorts n values, and with them the columns of a matrix of m rows.
 template <class T>
