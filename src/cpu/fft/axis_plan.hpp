@@ -1,40 +1,22 @@
-// The transforms along one axis, by whichever method suits them.
+// The transforms along one axis, by either method.
 #pragma once
 
 #include <memory>
 
 #include "cpu/fft/long_rows.hpp"
-#include "cpu/tuning/fft_tables.hpp"
 
 namespace sheaf::cpu::fft {
-
-struct AxisShape {
-  Index length;
-  bool is_real;
-  Index lines;
-  bool has_columns;  ///< Whether neighbouring lines are closer together than a line's elements.
-};
-
-/// The choice depends on the shape and the instruction set alone, and so do the bits.
-template <class T>
-bool takes_lanes(const AxisShape& shape) {
-  const Index lanes = bundle_kernel<T>().lanes;
-  const Index size = shape.is_real && shape.length % 2 == 0 ? shape.length / 2 : shape.length;
-  if (size > longest_in_lanes) return false;
-  const bool fits = shape.has_columns || size * 2 * lanes * Index{sizeof(T)} <= bundle_bytes;
-  return (fits && 2 * shape.lines > lanes) || !FourStep<T>::suits(size);
-}
 
 template <class T>
 class AxisPlan {
  public:
   AxisPlan() = default;
 
-  AxisPlan(const AxisShape& shape, Planner<T>& planner) {
-    if (takes_lanes<T>(shape)) {
-      lines_ = planner.line(shape.length, shape.is_real);
+  AxisPlan(Index length, bool is_real, bool takes_lanes, Planner<T>& planner) {
+    if (takes_lanes) {
+      lines_ = planner.line(length, is_real);
     } else {
-      long_rows_ = std::make_unique<LongRows<T>>(shape.length, shape.is_real, planner);
+      long_rows_ = std::make_unique<LongRows<T>>(length, is_real, planner);
     }
   }
 

@@ -16,6 +16,9 @@ struct Strided {
   T* im;  ///< Null for real data.
   Index step;
 
+  Complex<T> get(Index element) const { return {re[element * step], im[element * step]}; }
+  void put(Index element, Complex<T> value) const { re[element * step] = value.re, im[element * step] = value.im; }
+
   Strided from(Index offset) const { return {re + offset, im == nullptr ? nullptr : im + offset, step}; }
   Strided every(Index elements) const { return {re, im, step * elements}; }
   /// Real data as complex numbers.
@@ -55,21 +58,42 @@ struct Lines {
   const PassTwiddles<T>* twiddles = nullptr;
 };
 
-/// The lines that are in the buffer together. All are read before any is written.
+/// The lines that are in the buffer together, in vectors. All are read before any is written.
 struct Bundle {
-  static constexpr Index capacity = 64;
+  static constexpr Index most_vectors = 16;
+  static constexpr Index most_lanes = 16;
 
-  Index first;  ///< The number of the first line, which with twiddles is a multiple of the lanes.
-  Index count;
-  std::array<Index, capacity> in;
-  std::array<Index, capacity> out;
+  struct Side {
+    std::array<Index, most_vectors * most_lanes> offsets;  ///< Lanes without a line repeat their vector's last.
+    Index distance = 0;                                    ///< From line to line in each vector, or 0 if that may vary.
+  };
+
+  Index first = 0;  ///< The number of the first vector, for the twiddles.
+  Index vectors = 0;
+  std::array<Index, most_vectors> lines;  ///< In each vector.
+  Side in;
+  Side out;
   Upcoming upcoming;
+};
+
+/// The step between the modes of one real row and the transform of its pairs, in either direction. The inverse also
+/// reverses the order, so that a forward transform follows it.
+template <class T>
+struct Untangling {
+  Index size;  ///< Half the row's length.
+  const Complex<T>* factors;
+  bool is_inverse;
+  T scale;
+  Strided<T> in;
+  Strided<T> out;
 };
 
 template <class T>
 struct BundleKernel {
   Index lanes;
   void (*transform)(const Lines<T>& lines, const Bundle& bundle);
+  /// Elements k and size - k, for k from `begin`, which is positive, to below `end`, which is at most size / 2 + 1.
+  void (*untangle)(const Untangling<T>& row, Index begin, Index end);
 };
 
 /// For the chosen instruction set.

@@ -10,6 +10,10 @@ namespace sheaf::cpu::fft {
 /// Up to here a radix has a butterfly that works in registers.
 inline constexpr Index largest_butterfly = 13;
 
+/// The size of the complex transform that a line needs. A real line of even length is read as pairs, and one of odd
+/// length gets zeros for imaginary parts.
+constexpr Index complex_size(Index length, bool is_real) { return is_real && length % 2 == 0 ? length / 2 : length; }
+
 /// A power of a prime, and the radices of its stages.
 struct PrimePower {
   Index prime;

@@ -151,9 +151,8 @@ std::shared_ptr<const Stages<T>> Planner<T>::stages(Index size) {
 
 template <class T>
 LinePlan<T> Planner<T>::line(Index length, bool is_real) {
-  const bool is_halved = is_real && length % 2 == 0;
-  const Index size = is_halved ? length / 2 : length;
-  return {length, stages(size), is_halved ? untangling_factors<T>(length) : std::vector<Complex<T>>{},
+  const Index size = complex_size(length, is_real);
+  return {length, stages(size), size < length ? untangling_factors<T>(length) : std::vector<Complex<T>>{},
           static_cast<double>(size) * (transfer_cost + stages_cost(size))};
 }
 

@@ -55,8 +55,6 @@ struct Stages {
   Index scratch_slots = 0;
 };
 
-/// A real line of even length is a complex one of half that length, and one of odd length has zeros for imaginary
-/// parts.
 template <class T>
 struct LinePlan {
   Index length;

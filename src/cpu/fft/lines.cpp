@@ -16,6 +16,49 @@ bool are_dense(const Strided<T>& data, Index distance, Index length) {
   return data.is_contiguous() && distance <= 2 * data.step * length;
 }
 
+/// Deals the lines to vectors, in order.
+class Cursor {
+ public:
+  Cursor(const Loops& loops, Index line)
+      : loops_(loops),
+        line_(line),
+        end_(count_of(loops)),
+        left_(loops[2].size - line % loops[2].size),
+        at_(offsets_of(loops, line)) {}
+
+  Offsets next() const { return at_; }
+
+  /// Unless it `straddles`, a vector ends with the inner loop.
+  void add_vector(Bundle& bundle, Index lanes, bool straddles) {
+    const FftAxis inner = loops_[2];
+    Index* const in = &bundle.in.offsets[bundle.vectors * lanes];
+    Index* const out = &bundle.out.offsets[bundle.vectors * lanes];
+    const Index count = smaller(lanes, straddles ? end_ - line_ : left_);
+    for (Index lane = 0; lane < count;) {
+      const Index run = smaller(count - lane, left_);
+      Offsets at = at_;
+      for (const Index stop = lane + run; lane < stop; ++lane, at.in += inner.in_step, at.out += inner.out_step) {
+        in[lane] = at.in;
+        out[lane] = at.out;
+      }
+      line_ += run;
+      left_ -= run;
+      at_ = left_ > 0 ? at : offsets_of(loops_, line_);
+      if (left_ == 0) left_ = inner.size;
+    }
+    std::fill(in + count, in + lanes, in[count - 1]);
+    std::fill(out + count, out + lanes, out[count - 1]);
+    bundle.lines[bundle.vectors++] = count;
+  }
+
+ private:
+  const Loops& loops_;
+  Index line_;
+  Index end_;
+  Index left_;  ///< In the inner loop.
+  Offsets at_;
+};
+
 }  // namespace
 
 Loops simplified(Loops loops) {
@@ -43,39 +86,41 @@ void transform_lines(const Lines<T>& lines, const Loops& loops) {
   const FftAxis inner = loops[2];
   const Index total = count_of(loops);
 
-  // Columns are copied in vectors only where they lie side by side, so their bundles keep to one run of the inner loop.
-  const bool has_columns =
-      inner.size >= kernel.lanes && ((inner.in_step <= 2 && in.step > 2) || (inner.out_step <= 2 && out.step > 2));
+  // Columns are copied in vectors only where they lie side by side, so their vectors keep to one run of the inner loop.
+  const bool has_columns = (inner.in_step <= 2 && in.step > 2) || (inner.out_step <= 2 && out.step > 2);
+  const bool straddles = total > inner.size && !(has_columns && inner.size >= kernel.lanes);
+  const Index run = straddles ? total : inner.size;
+  const Index per_run = ceil_div(run, kernel.lanes);
+  const Index vectors = total / run * per_run;
+
   const Index slot_bytes = 2 * kernel.lanes * Index{sizeof(T)};
-  const Index vectors = smaller(column_run_bytes, bundle_bytes / lines.plan->stages->size) / slot_bytes;
-  const Index width = kernel.lanes * (has_columns ? larger(vectors, 1) : 1);
-  const Index run = has_columns ? inner.size : total;
-  const Index per_run = ceil_div(run, width);
+  const Index size = lines.plan->stages->size;
+  const Index bytes = larger(short_bundle_bytes, has_columns ? smaller(column_run_bytes * size, bundle_bytes) : 0);
+  const Index width = std::clamp<Index>(bytes / (size * slot_bytes), 1, Bundle::most_vectors);
+  const Index bundles = ceil_div(vectors, width);
 
   const bool fetches_in = are_dense(in, inner.in_step, lines.plan->length);
   const bool fetches_out = in.re != out.re && are_dense(out, inner.out_step, lines.plan->length);
-  const Index row_bytes = (fetches_in ? inner.in_step : inner.out_step) * Index{sizeof(T)};
+  const Index row_bytes =
+      fetches_in || fetches_out ? (fetches_in ? inner.in_step : inner.out_step) * Index{sizeof(T)} : 0;
 
   const auto transform = [&](Index begin, Index end) {
+    Cursor cursor(loops, begin * width / per_run * run + begin * width % per_run * kernel.lanes);
     Bundle bundle;
+    bundle.in.distance = straddles ? 0 : inner.in_step;
+    bundle.out.distance = straddles ? 0 : inner.out_step;
     for (Index index = begin; index < end; ++index) {
-      bundle.first = index / per_run * run + index % per_run * width;
-      bundle.count = smaller(width, run - index % per_run * width);
-      for (Index line = 0; line < bundle.count;) {
-        Offsets at = offsets_of(loops, bundle.first + line);
-        const Index stop = smaller(bundle.count, line + inner.size - (bundle.first + line) % inner.size);
-        for (; line < stop; ++line, at.in += inner.in_step, at.out += inner.out_step) {
-          bundle.in[line] = at.in;
-          bundle.out[line] = at.out;
-        }
-      }
-      bundle.upcoming = {nullptr, fetches_out ? out.re + bundle.out[0] : nullptr, bundle.count * row_bytes};
-      if (fetches_in && index + 1 < end) bundle.upcoming.in = in.re + offsets_of(loops, bundle.first + bundle.count).in;
+      bundle.first = index * width;
+      bundle.vectors = 0;
+      while (bundle.vectors < smaller(width, vectors - bundle.first))
+        cursor.add_vector(bundle, kernel.lanes, straddles);
+      bundle.upcoming = {fetches_in && index + 1 < end ? in.re + cursor.next().in : nullptr,
+                         fetches_out ? out.re + bundle.out.offsets[0] : nullptr,
+                         bundle.vectors * kernel.lanes * row_bytes};
       kernel.transform(lines, bundle);
     }
   };
-  const Index bundles = total / run * per_run;
-  const double cycles = lines.plan->cycles * static_cast<double>(ceil_div(total, kernel.lanes));
+  const double cycles = lines.plan->cycles * static_cast<double>(vectors);
   const auto team = static_cast<int>(smaller(bundles, team_for(cycles, grain_cycles)));
   parallel_ranges(bundles, team, help_for(cycles, grain_cycles, team), transform);
 }

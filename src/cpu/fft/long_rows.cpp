@@ -20,17 +20,6 @@ namespace {
 /// Scratch arrays start on multiples of this many elements, which are whole cache lines.
 constexpr Index aligned_elements = 8;
 
-template <class T>
-Complex<T> get(const Strided<T>& row, Index at) {
-  return {row.re[at * row.step], row.im[at * row.step]};
-}
-
-template <class T>
-void put(const Strided<T>& row, Index at, Complex<T> value) {
-  row.re[at * row.step] = value.re;
-  row.im[at * row.step] = value.im;
-}
-
 template <class Work>
 void for_each_element(Index count, Work work) {
   parallel_ranges(count, static_cast<Index>(grain_cycles), [&](Index begin, Index end) {
@@ -44,12 +33,28 @@ Strided<T> exchanged_if(bool condition, const Strided<T>& row) {
   return condition ? Strided<T>{row.im, row.re, row.step} : row;
 }
 
+/// The size itself if both sides of its matrix fill the lanes and neither is too long for them, or else that of a
+/// convolution.
+template <class T>
+Index four_step_size(Index size) {
+  const Index shorter = middle_divisor(size);
+  const bool suits =
+      shorter >= larger(4, bundle_kernel<T>().lanes) && size / shorter <= larger(longest_in_lanes, 8 * shorter);
+  return suits ? size : smooth_length(2 * size - 1);
+}
+
 }  // namespace
 
 template <class T>
-bool FourStep<T>::suits(Index size) {
-  const Index shorter = middle_divisor(size);
-  return shorter >= larger(4, bundle_kernel<T>().lanes) && size / shorter <= larger(longest_in_lanes, 8 * shorter);
+double LongRows<T>::cycles_for(Index size) {
+  const Index padded = four_step_size<T>(size);
+  const Index shorter = middle_divisor(padded);
+  const auto pass = [&](Index length) {
+    const Index vectors = ceil_div(padded / length, bundle_kernel<T>().lanes);
+    return static_cast<double>(vectors * length) * (transfer_cost + 2 * twiddle_cost + stages_cost(length));
+  };
+  const double cycles = long_row_cost + pass(shorter) + pass(padded / shorter);
+  return padded == size ? cycles : 2 * cycles + chirp_cost * static_cast<double>(padded);
 }
 
 template <class T>
@@ -67,14 +72,9 @@ FourStep<T>::FourStep(Index size, Planner<T>& planner)
   twiddles_.of_lanes.resize(2 * lanes * first_.length);
   for (Index k = 0; k < first_.length; ++k) {
     T* const slot = &twiddles_.of_lanes[2 * lanes * k];
-    for (Index lane = 0; lane < lanes; ++lane) put<T>({slot, slot + lanes, 1}, lane, roots.at<T>(lane * k % size));
+    for (Index lane = 0; lane < lanes; ++lane)
+      Strided<T>{slot, slot + lanes, 1}.put(lane, roots.at<T>(lane * k % size));
   }
-}
-
-template <class T>
-double FourStep<T>::cycles() const {
-  return (first_.cycles * static_cast<double>(second_.length) + second_.cycles * static_cast<double>(first_.length)) /
-         static_cast<double>(bundle_kernel<T>().lanes);
 }
 
 template <class T>
@@ -90,9 +90,10 @@ void FourStep<T>::transform(const Request<T>& request, Complex<T>* scratch) cons
 template <class T>
 LongRows<T>::LongRows(Index length, bool is_real, Planner<T>& planner)
     : length_(length),
-      size_(is_real && length % 2 == 0 ? length / 2 : length),
+      size_(complex_size(length, is_real)),
       staged_size_(is_real ? round_up(size_, aligned_elements) : 0),
-      four_step_(FourStep<T>::suits(size_) ? size_ : smooth_length(2 * size_ - 1), planner) {
+      cycles_(cycles_for(size_)),
+      four_step_(four_step_size<T>(size_), planner) {
   if (size_ < length) untangling_ = untangling_factors<T>(length);
   const Index padded = four_step_.size();
   if (padded == size_) return;
@@ -127,37 +128,34 @@ void LongRows<T>::transform_complex(const Request<T>& request, Complex<T>* scrat
   const Strided<T> out = exchanged_if(request.sign > 0, request.out);
   const Index padded = four_step_.size();
   const Strided<T> row = interleaved(scratch);
-  for_each_element(padded, [&](Index j) { scratch[j] = j < size_ ? get(in, j) * chirp_[j] : Complex<T>{}; });
+  for_each_element(padded, [&](Index j) { scratch[j] = j < size_ ? in.get(j) * chirp_[j] : Complex<T>{}; });
   four_step_.transform({FftDomain::complex, -1, 1, row, row}, scratch + padded);
   for_each_element(padded, [&](Index k) { scratch[k] = scratch[k] * chirp_spectrum_[k]; });
   four_step_.transform({FftDomain::complex, 1, 1, row, row}, scratch + padded);
-  for_each_element(size_, [&](Index k) { put(out, k, request.scale * (scratch[k] * chirp_[k])); });
+  for_each_element(size_, [&](Index k) { out.put(k, request.scale * (scratch[k] * chirp_[k])); });
 }
 
 template <class T>
 void LongRows<T>::transform_halved(const Request<T>& request, Complex<T>* staged, Complex<T>* scratch) const {
-  const auto untangle = [&](const Strided<T>& from, const Strided<T>& to, bool is_inverse, T weight) {
-    for_each_element(size_ / 2, [&](Index pair) {
-      const Index k = pair + 1;
-      const Complex<T> a = get(from, k);
-      const Complex<T> b = conjugate(get(from, size_ - k));
-      const Complex<T> odd = (a - b) * conjugate_if(is_inverse, untangling_[k]);
-      put(to, k, weight * (a + b + odd));
-      put(to, size_ - k, weight * conjugate(a + b - odd));
-    });
-  };
   const auto& [domain, sign, scale, in, out] = request;
-  if (domain == FftDomain::real_to_complex) {
-    transform_complex({FftDomain::complex, sign, 1, in.in_pairs(), out}, scratch);
-    const Complex<T> first = get(out, 0);
-    put(out, 0, {scale * (first.re + first.im), 0});
-    put(out, size_, {scale * (first.re - first.im), 0});
-    untangle(out, out, false, scale / 2);
-  } else {
+  const bool is_inverse = domain == FftDomain::complex_to_real;
+  const Untangling<T> row{size_, untangling_.data(),    is_inverse,
+                          scale, is_inverse ? in : out, is_inverse ? interleaved(staged) : out};
+  const auto untangle = [&] {
+    parallel_ranges(size_ / 2, static_cast<Index>(grain_cycles),
+                    [&](Index begin, Index end) { bundle_kernel<T>().untangle(row, begin + 1, end + 1); });
+  };
+  if (is_inverse) {
     const T nyquist = in.re[size_ * in.step];
     staged[0] = scale * Complex<T>{in.re[0] + nyquist, in.re[0] - nyquist};
-    untangle(in, interleaved(staged), true, scale);
-    transform_complex({FftDomain::complex, sign, 1, interleaved(staged), out.in_pairs()}, scratch);
+    untangle();
+    transform_complex({FftDomain::complex, -1, 1, interleaved(staged), out.in_pairs()}, scratch);
+  } else {
+    transform_complex({FftDomain::complex, -1, 1, in.in_pairs(), out}, scratch);
+    const Complex<T> first = out.get(0);
+    out.put(0, {scale * (first.re + first.im), 0});
+    out.put(size_, {scale * (first.re - first.im), 0});
+    untangle();
   }
 }
 
@@ -170,14 +168,14 @@ void LongRows<T>::transform_odd(const Request<T>& request, Complex<T>* staged, C
     if (!is_inverse || j == 0) {
       staged[j] = {in.re[j * in.step], 0};
     } else {
-      staged[j] = 2 * j < size_ ? get(in, j) : conjugate(get(in, size_ - j));
+      staged[j] = 2 * j < size_ ? in.get(j) : conjugate(in.get(size_ - j));
     }
   });
   transform_complex({FftDomain::complex, request.sign, request.scale, interleaved(staged), interleaved(staged)},
                     scratch);
   staged[0].im = 0;
   if (is_inverse) return for_each_element(size_, [&](Index j) { out.re[j * out.step] = staged[j].re; });
-  for_each_element(size_ / 2 + 1, [&](Index k) { put(out, k, staged[k]); });
+  for_each_element(size_ / 2 + 1, [&](Index k) { out.put(k, staged[k]); });
 }
 
 template <class T>
@@ -200,7 +198,7 @@ void LongRows<T>::transform(const Request<T>& request, const Loops& loops) const
     }
   };
   if (scratch_bytes <= private_row_bytes) {
-    const double cycles = four_step_.cycles() * static_cast<double>(rows);
+    const double cycles = cycles_ * static_cast<double>(rows);
     const int useful = team_for(cycles, grain_cycles);
     const int team = 2 * rows > useful ? static_cast<int>(smaller(rows, useful)) : 1;  // Or they share each row.
     return parallel_ranges(rows, team, help_for(cycles, grain_cycles, team), [&](Index begin, Index end) {

@@ -14,12 +14,8 @@ class FourStep {
  public:
   FourStep(Index size, Planner<T>& planner);
 
-  /// Whether both sides of the matrix fill the lanes, and neither is too long for them.
-  static bool suits(Index size);
-
   Index size() const { return first_.length * second_.length; }
   Index scratch_size() const { return second_.length * pitch_; }
-  double cycles() const;
 
   void transform(const Request<T>& request, Complex<T>* scratch) const;
 
@@ -39,6 +35,9 @@ class LongRows {
   LongRows& operator=(const LongRows&) = delete;
   ~LongRows();
 
+  /// For a row whose complex transform has this size.
+  static double cycles_for(Index size);
+
   void transform(const Request<T>& request, const Loops& loops) const;
 
  private:
@@ -50,12 +49,13 @@ class LongRows {
   Index length_;
   Index size_;  ///< Of the complex transform.
   Index staged_size_;
+  double cycles_;
   FourStep<T> four_step_;
   std::vector<Complex<T>> untangling_;
   std::vector<Complex<T>> chirp_;
   std::vector<Complex<T>> chirp_spectrum_;
-  mutable std::atomic<void*> spare_ =
-      nullptr;  ///< The scratch memory of the last call, if it was too large for a thread to keep.
+  /// The scratch memory of the last call, if it was too large for a thread to keep.
+  mutable std::atomic<void*> spare_ = nullptr;
 };
 
 }  // namespace sheaf::cpu::fft

@@ -5,8 +5,10 @@
 #include <map>
 
 #include "cpu/fft/axis_plan.hpp"
+#include "cpu/fft/factors.hpp"
 #include "cpu/fft/kernels.hpp"
 #include "cpu/threads/parallel.hpp"
+#include "cpu/tuning/fft_tables.hpp"
 
 namespace sheaf::cpu {
 namespace fft {
@@ -27,7 +29,7 @@ std::vector<LengthGroup<T>> groups_of(const std::vector<Latitude>& latitudes) {
   std::vector<LengthGroup<T>> groups;
   groups.reserve(by_length.size());
   for (auto& [length, alike] : by_length) {
-    groups.push_back({std::move(alike), {{length, true, Bundle::capacity, false}, planner}});
+    groups.push_back({std::move(alike), {length, true, complex_size(length, true) <= longest_in_lanes, planner}});
   }
   return groups;
 }
@@ -40,7 +42,7 @@ Request<T> request_of(const RaggedFft<T>& problem) {
   return {FftDomain::real_to_complex, -1, 1, {in, nullptr, 1}, {out, out + 1, 2}};
 }
 
-/// The bundles of one call, numbered through all groups.
+/// The bundles of one call, of one vector each, numbered through all groups.
 template <class T>
 class Bundles {
  public:
@@ -71,12 +73,12 @@ class Bundles {
     Bundle bundle;
     if (has_next) {
       locate(index + 1, bundle);
-      bundle.upcoming.in = request_.in.re + bundle.in[0];
+      bundle.upcoming.in = request_.in.re + bundle.in.offsets[0];
     }
     const LinePlan<T>& plan = locate(index, bundle);
-    std::copy_n(bundle.in.begin(), bundle.count, bundle.out.begin());
-    if (request_.in.re != request_.out.re) bundle.upcoming.out = request_.out.re + bundle.out[0];
-    bundle.upcoming.bytes = bundle.count * (plan.length + 2) * Index{sizeof(T)};
+    std::copy_n(bundle.in.offsets.begin(), kernel_.lanes, bundle.out.offsets.begin());
+    if (request_.in.re != request_.out.re) bundle.upcoming.out = request_.out.re + bundle.out.offsets[0];
+    bundle.upcoming.bytes = bundle.lines[0] * (plan.length + 2) * Index{sizeof(T)};
     kernel_.transform({&plan, request_}, bundle);
   }
 
@@ -92,12 +94,13 @@ class Bundles {
   const LinePlan<T>& locate(Index index, Bundle& bundle) const {
     const auto start = std::ranges::upper_bound(starts_, index, {}, &Start::bundle) - 1;
     const LengthGroup<T>& group = groups_[start - starts_.begin()];
-    bundle.first = (index - start->bundle) * kernel_.lanes;
-    bundle.count = smaller(kernel_.lanes, rows_of(group) - bundle.first);
-    const Latitude* latitude = &group.latitudes[bundle.first / fields_];
-    for (Index line = 0, field = bundle.first % fields_; line < bundle.count; ++line) {
-      bundle.in[line] = fields_ * latitude->offset + field * latitude->pitch;
-      if (++field == fields_) field = 0, ++latitude;
+    const Index first = (index - start->bundle) * kernel_.lanes;
+    bundle.vectors = 1;
+    bundle.lines[0] = smaller(kernel_.lanes, rows_of(group) - first);
+    const Latitude* latitude = &group.latitudes[first / fields_];
+    for (Index lane = 0, field = first % fields_; lane < kernel_.lanes; ++lane) {
+      bundle.in.offsets[lane] = fields_ * latitude->offset + field * latitude->pitch;
+      if (lane + 1 < bundle.lines[0] && ++field == fields_) field = 0, ++latitude;
     }
     return *group.plan.in_lanes();
   }

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include "cpu/fft/bundle.hpp"
 #include "cpu/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -35,6 +36,8 @@ struct Slot {
 #endif
     return value;
   }
+
+  Strided<T> by_lane() { return {parts, parts + lanes<T>, 1}; }
 
   HWY_INLINE void put(const Value<T>& value) {
     hn::Store(value.re, Tag<T>(), parts);

@@ -13,8 +13,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace sheaf::cpu::fft::HWY_NAMESPACE {
 
+/// Transforms `count` buffers that lie end to end.
 template <class T>
-void transform(const Stages<T>& stages, Slot<T>* slots, Slot<T>* scratch, Prefetcher& prefetcher);
+void transform(const Stages<T>& stages, Slot<T>* slots, Slot<T>* scratch, Prefetcher& prefetcher, Index count = 1);
 
 template <class T>
 inline constexpr Index ticks_of_output_pair = ceil_div(2 * Index{sizeof(Slot<T>)}, cache_line);
@@ -185,8 +186,9 @@ HWY_NOINLINE void run_stages(const Stage<T>* stage, const Stage<T>* end, Slot<T>
 }
 
 template <class T>
-void transform(const Stages<T>& stages, Slot<T>* slots, Slot<T>* scratch, Prefetcher& prefetcher) {
-  run_stages(stages.list.data(), stages.list.data() + stages.list.size(), slots, stages.size, scratch, prefetcher);
+void transform(const Stages<T>& stages, Slot<T>* slots, Slot<T>* scratch, Prefetcher& prefetcher, Index count) {
+  run_stages(stages.list.data(), stages.list.data() + stages.list.size(), slots, count * stages.size, scratch,
+             prefetcher);
 }
 
 /// How often `transform` ticks the prefetcher.

@@ -8,6 +8,7 @@
 
 #include "cpu/fft/bundle.hpp"
 #include "cpu/fft/slots-inl.hpp"
+#include "cpu/tuning/fft_tables.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sheaf::cpu::fft::HWY_NAMESPACE {
@@ -49,127 +50,119 @@ HWY_INLINE void transpose(V (&rows)[lanes<T>]) {
 #endif
 }
 
-/// The first `size` elements of some lines, and their slots. The parts may be exchanged, which turns the transform into
-/// its inverse.
+/// The first `size` elements of a bundle's lines, and their slots.
 template <class T>
 struct Transfer {
+  const Bundle& bundle;
+  const Bundle::Side& side;
   Strided<T> data;
-  const Index* offsets;
-  Index lines;
   Index size;
   const std::int32_t* places;
-  T* re;  ///< In the first slot.
+  T* re;  ///< In the first slot. Exchanging the parts on both ways turns the transform into its inverse.
   T* im;
-  Index next_buffer;  ///< How many reals further the next vector of lines goes.
+  Index pitch;  ///< The reals from one vector's slots to the next one's.
 
-  HWY_INLINE Index place(Index element) const { return places[element] * 2 * lanes<T>; }
-
-  bool are_adjacent(Index count, Index distance) const {
-    for (Index line = 1; line < count; ++line) {
-      if (offsets[line] != offsets[0] + line * distance) return false;
-    }
-    return true;
-  }
+  HWY_INLINE Index place(Index vector, Index element) const { return vector * pitch + places[element] * 2 * lanes<T>; }
+  HWY_INLINE const Index* offsets(Index vector) const { return &side.offsets[vector * lanes<T>]; }
+  HWY_INLINE bool is_full(Index vector) const { return bundle.lines[vector] == lanes<T>; }
 };
 
 /// Contiguous rows, whose elements are `Width` reals, a square at a time. The last square may overlap the one before.
-/// Lanes without a row of their own use the last row, whose own lane is therefore stored after them.
 template <Way Direction, int Width, class T>
 HWY_NOINLINE void move_rows(const Transfer<T>& shared) {
   constexpr int count = lanes<T>;
   const Transfer<T> t = shared;
   const Tag<T> d;
-  T* rows[count];
-  for (int lane = 0; lane < count; ++lane) rows[lane] = t.data.re + t.offsets[smaller(lane, t.lines - 1)];
-  for (Index next = 0; next < t.size; next += count / Width) {
-    const Index first = smaller(next, t.size - count / Width);
-    T* parts[count];
+  for (Index vector = 0; vector < t.bundle.vectors; ++vector) {
+    T* rows[count];
+    for (int lane = 0; lane < count; ++lane) rows[lane] = t.data.re + t.offsets(vector)[lane];
+    for (Index next = 0; next < t.size; next += count / Width) {
+      const Index first = smaller(next, t.size - count / Width);
+      T* parts[count];
 #pragma GCC unroll 16
-    for (int i = 0; i < count; ++i) parts[i] = (i % Width == 0 ? t.re : t.im) + t.place(first + i / Width);
-    hn::Vec<Tag<T>> square[count];
+      for (int i = 0; i < count; ++i) parts[i] = (i % Width == 0 ? t.re : t.im) + t.place(vector, first + i / Width);
+      hn::Vec<Tag<T>> square[count];
 #pragma GCC unroll 16
-    for (int i = 0; i < count; ++i) square[i] = hn::LoadU(d, Direction == Way::in ? rows[i] + first * Width : parts[i]);
-    transpose<T>(square);
+      for (int i = 0; i < count; ++i)
+        square[i] = hn::LoadU(d, Direction == Way::in ? rows[i] + first * Width : parts[i]);
+      transpose<T>(square);
+      // Backwards, so that a row's own lane is stored after any that repeat it.
 #pragma GCC unroll 16
-    for (int i = count - 1; i >= 0; --i)
-      hn::StoreU(square[i], d, Direction == Way::in ? parts[i] : rows[i] + first * Width);
+      for (int i = count - 1; i >= 0; --i)
+        hn::StoreU(square[i], d, Direction == Way::in ? parts[i] : rows[i] + first * Width);
+    }
   }
 }
 
-/// Whole vectors of interleaved columns that lie side by side.
+/// The full vectors of interleaved columns that lie side by side.
 template <Way Direction, class T>
-HWY_NOINLINE void move_columns(const Transfer<T>& shared, Index vectors) {
+HWY_NOINLINE void move_columns(const Transfer<T>& shared) {
   const Transfer<T> t = shared;
   const Tag<T> d;
-  T* row = t.data.re + t.offsets[0];
+  T* starts[Bundle::most_vectors];
+  Index buffers[Bundle::most_vectors];
+  Index count = 0;
+  for (Index vector = 0; vector < t.bundle.vectors; ++vector) {
+    starts[count] = t.data.re + *t.offsets(vector);
+    buffers[count] = vector * t.pitch;
+    if (t.is_full(vector)) ++count;
+  }
+  const Index ahead = column_lookahead * t.data.step * Index{sizeof(T)};
   for (Index element = 0; element < t.size; ++element) {
-    Index place = t.place(element);
-    for (Index vector = 0; vector < vectors; ++vector, place += t.next_buffer) {
-      T* const pairs = row + element * t.data.step + vector * 2 * lanes<T>;
-      for (Index at = 0; at < Index{sizeof(Slot<T>)}; at += cache_line) {
-        prefetch(address_of(pairs) + 8 * t.data.step * Index{sizeof(T)} + at);
-      }
+    T* const re = t.re + t.place(0, element);
+    T* const im = t.im + t.place(0, element);
+    for (Index i = 0; i < count; ++i) {
+      T* const pairs = starts[i] + element * t.data.step;
+      const Index buffer = buffers[i];
+      for (Index at = 0; at < Index{sizeof(Slot<T>)}; at += cache_line) prefetch(address_of(pairs) + ahead + at);
       if constexpr (Direction == Way::in) {
         const auto value = Value<T>::load(reinterpret_cast<const Complex<T>*>(pairs));
-        hn::Store(value.re, d, t.re + place);
-        hn::Store(value.im, d, t.im + place);
+        hn::Store(value.re, d, re + buffer);
+        hn::Store(value.im, d, im + buffer);
       } else {
-        hn::StoreInterleaved2(hn::Load(d, t.re + place), hn::Load(d, t.im + place), d, pairs);
+        hn::StoreInterleaved2(hn::Load(d, re + buffer), hn::Load(d, im + buffer), d, pairs);
       }
     }
   }
 }
 
-/// The real parts of one vector of lines, in any layout.
+/// The real parts in any layout, of all vectors or only of those that are not full.
 template <Way Direction, class T>
-HWY_NOINLINE void move_part(const Transfer<T>& shared) {
+HWY_NOINLINE void move_part(const Transfer<T>& shared, bool skips_full) {
+  if (shared.data.step == 1 && shared.size >= lanes<T>) return move_rows<Direction, 1>(shared);
   const Transfer<T> t = shared;
   const Tag<T> d;
-  const bool is_vector = t.lines == lanes<T> && t.are_adjacent(lanes<T>, 1);
-  if (!is_vector && t.data.step == 1 && t.size >= lanes<T>) return move_rows<Direction, 1>(t);
-  for (Index element = 0; element < t.size; ++element) {
-    T* const data = t.data.re + element * t.data.step;
-    T* const part = t.re + t.place(element);
-    if constexpr (Direction == Way::in) {
-      hn::Store(is_vector ? hn::LoadU(d, data + t.offsets[0]) : hn::Zero(d), d, part);
-      for (Index line = 0; !is_vector && line < t.lines; ++line) part[line] = data[t.offsets[line]];
-    } else {
-      if (is_vector) hn::StoreU(hn::Load(d, part), d, data + t.offsets[0]);
-      for (Index line = 0; !is_vector && line < t.lines; ++line) data[t.offsets[line]] = part[line];
+  for (Index vector = 0; vector < t.bundle.vectors; ++vector) {
+    if (skips_full && t.is_full(vector)) continue;
+    const Index* const offsets = t.offsets(vector);
+    const bool is_adjacent = t.is_full(vector) && t.side.distance == 1;
+    const Index singles = is_adjacent ? 0 : t.bundle.lines[vector];
+    for (Index element = 0; element < t.size; ++element) {
+      T* const data = t.data.re + element * t.data.step;
+      T* const part = t.re + t.place(vector, element);
+      if constexpr (Direction == Way::in) {
+        hn::Store(is_adjacent ? hn::LoadU(d, data + offsets[0]) : hn::Zero(d), d, part);
+        for (Index line = 0; line < singles; ++line) part[line] = data[offsets[line]];
+      } else {
+        if (is_adjacent) hn::StoreU(hn::Load(d, part), d, data + offsets[0]);
+        for (Index line = 0; line < singles; ++line) data[offsets[line]] = part[line];
+      }
     }
   }
 }
 
 template <Way Direction, class T>
-HWY_NOINLINE void move_vector(Transfer<T> t) {
-  if constexpr (lanes < T >> 1) {
+HWY_INLINE void move(Transfer<T> t) {
+  const bool has_columns = lanes<T> > 1 && t.data.is_interleaved() && t.side.distance == 2;
+  if constexpr (lanes<T> != 1) {
     if (t.data.is_interleaved() && t.data.step == 2 && 2 * t.size >= lanes<T>) return move_rows<Direction, 2>(t);
+    if (has_columns) move_columns<Direction>(t);
   }
-  move_part<Direction>(t);
+  move_part<Direction>(t, has_columns);
   if (t.data.im == nullptr) return;
   t.data.re = t.data.im;
   t.re = t.im;
-  move_part<Direction>(t);
-}
-
-template <Way Direction, class T>
-HWY_NOINLINE void move(const Transfer<T>& all) {
-  Index vector = 0;
-  if constexpr (lanes < T >> 1) {
-    const Index whole = all.lines / lanes<T>;
-    if (whole > 0 && all.data.is_interleaved() && all.are_adjacent(whole * lanes<T>, 2)) {
-      move_columns<Direction>(all, whole);
-      vector = whole;
-    }
-  }
-  for (; vector * lanes<T> < all.lines; ++vector) {
-    Transfer<T> one = all;
-    one.offsets += vector * lanes<T>;
-    one.lines = smaller(lanes<T>, all.lines - vector * lanes<T>);
-    one.re += vector * all.next_buffer;
-    one.im += vector * all.next_buffer;
-    move_vector<Direction>(one);
-  }
+  move_part<Direction>(t, has_columns);
 }
 
 }  // namespace sheaf::cpu::fft::HWY_NAMESPACE

@@ -4,8 +4,10 @@
 
 #include "core/fft_sides.hpp"
 #include "cpu/fft/axis_plan.hpp"
+#include "cpu/fft/factors.hpp"
 #include "cpu/fft/kernels.hpp"
 #include "cpu/threads/parallel.hpp"
+#include "cpu/tuning/fft_tables.hpp"
 
 namespace sheaf::cpu {
 namespace fft {
@@ -50,6 +52,20 @@ struct Pass {
   AxisPlan<T> plan{};
 };
 
+/// The choice depends on the layout and the instruction set alone, and so do the bits.
+template <class T>
+bool takes_lanes(const Pass<T>& pass, Index size) {
+  if (size > longest_in_lanes) return false;
+  const Index lanes = bundle_kernel<T>().lanes;
+  const Index lines = count_of(pass.across);
+  const FftAxis inner = simplified(pass.across)[2];
+  // Columns are slow to take one at a time, however long they are.
+  if (2 * inner.size >= lanes && inner.size > 1 && inner.out_step < pass.along.out_step) return true;
+  const double penalty = size * 2 * lanes * Index{sizeof(T)} > bundle_bytes ? outgrown_penalty : 1;
+  const double cycles = static_cast<double>(ceil_div(lines, lanes) * size) * (transfer_cost + stages_cost(size));
+  return cycles * penalty <= static_cast<double>(lines) * LongRows<T>::cycles_for(size);
+}
+
 template <class T>
 Pass<T> pass_along(int dimension, Array from, Array to, Geometry geometry, Planner<T>& planner) {
   Pass<T> pass{dimension, dimension == 3 ? geometry.domain : FftDomain::complex, from, to};
@@ -57,9 +73,8 @@ Pass<T> pass_along(int dimension, Array from, Array to, Geometry geometry, Plann
   const auto axis = [&](int i) { return FftAxis{geometry.sizes[i], geometry.steps[from][i], geometry.steps[to][i]}; };
   pass.along = axis(dimension);
   for (int i = 0; i < 3; ++i) pass.across[i] = axis(i < dimension ? i : i + 1);
-  const FftAxis inner = simplified(pass.across)[2];
-  const bool has_columns = inner.size > 1 && inner.out_step < pass.along.out_step;
-  pass.plan = {{pass.along.size, pass.domain != FftDomain::complex, count_of(pass.across), has_columns}, planner};
+  const bool is_real = pass.domain != FftDomain::complex;
+  pass.plan = {pass.along.size, is_real, takes_lanes(pass, complex_size(pass.along.size, is_real)), planner};
   return pass;
 }
 

@@ -8,14 +8,21 @@ namespace sheaf::cpu::fft {
 /// A block of this size goes through all its remaining stages at once, in L1.
 inline constexpr Index block_bytes = 16 << 10;
 
-/// The buffer of a bundle stays in L2 up to this size. A longer row is better cut in two passes.
+/// Short lines are taken this many bytes at a time, which outweighs the cost of starting a bundle.
+inline constexpr Index short_bundle_bytes = 8 << 10;
+
+/// The buffer of a bundle stays in L2 up to this size. Beyond it, its transform takes so many times as long.
 inline constexpr Index bundle_bytes = 256 << 10;
+inline constexpr double outgrown_penalty = 1.5;
 
 /// Lines of up to this length take a lane each if they cannot be cut, or are columns. Their buffer is then in L3.
 inline constexpr Index longest_in_lanes = 32768;
 
 /// Neighbouring columns are moved this many bytes at a time, since each of their elements is in another page.
 inline constexpr Index column_run_bytes = 256;
+
+/// How many elements ahead columns are prefetched.
+inline constexpr Index column_lookahead = 8;
 
 /// Threads take whole rows, and keep the working memory for them, up to this size. They share a longer row.
 inline constexpr Index private_row_bytes = 4 << 20;
@@ -25,6 +32,11 @@ inline constexpr Index least_slice_side = 48;
 
 /// The cycles of work that repay waking a thread.
 inline constexpr double grain_cycles = 20'000;
+
+/// The cycles that a row of two passes takes to start, and those for each point of Bluestein's convolution besides its
+/// transforms.
+inline constexpr double long_row_cost = 800;
+inline constexpr double chirp_cost = 4;
 
 /// The cycles for each point of a slice.
 inline constexpr double slice_cost = 4;
