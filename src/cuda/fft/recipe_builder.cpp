@@ -2,16 +2,10 @@
 
 #include <numeric>
 
-#include "kernels/roots_of_unity.hpp"
+#include "kernels/roots.hpp"
 
 namespace sheaf::cuda {
 namespace {
-
-template <class T>
-Complex<T> root(Index power, Index order) {
-  const Complex<double> exact = kernels::root_of_unity(power, order);
-  return {static_cast<T>(exact.re), static_cast<T>(exact.im)};
-}
 
 /// Rader's order of the numbers below a prime: the powers of a generator, and then 0. In it the matrix of the transform
 /// depends only on the sum of its indices, and a number is half of the powers away from its negative.
@@ -172,23 +166,27 @@ Index RecipeBuilder<T>::add_places(const FftFactors& factors) {
 template <class T>
 Index RecipeBuilder<T>::add_chirp(Index points) {
   const Index start = std::ssize(roots);
-  for (Index n = 0; n < points; ++n) roots.push_back(root<T>(n * n, 2 * points));
+  const kernels::Roots unity(2 * points);
+  for (Index n = 0; n < points; ++n) roots.push_back(unity.at<T>(n * n % (2 * points)));
   return start;
 }
 
 template <class T>
 Index RecipeBuilder<T>::add_powers(Index order, Index count) {
   const Index start = std::ssize(roots);
-  for (Index power = 0; power < count; ++power) roots.push_back(root<T>(power, order));
+  const kernels::Roots unity(order);
+  for (Index power = 0; power < count; ++power) roots.push_back(unity.at<T>(power));
   return start;
 }
 
 template <class T>
 Index RecipeBuilder<T>::twiddles(int radix, Index span) {
   const auto [entry, is_new] = twiddles_.try_emplace({radix, span}, std::ssize(roots));
+  if (!is_new) return entry->second;
+  const kernels::Roots unity(radix * span);
   for (const int exponent : twiddle_exponents) {
-    if (!is_new || exponent >= radix) break;
-    for (Index column = 0; column < span; ++column) roots.push_back(root<T>(exponent * column, radix * span));
+    if (exponent >= radix) break;
+    for (Index column = 0; column < span; ++column) roots.push_back(unity.at<T>(exponent * column));
   }
   return entry->second;
 }
@@ -199,8 +197,9 @@ Index RecipeBuilder<T>::dense_table(int prime) {
   const auto [entry, is_new] = dense_tables_.try_emplace(prime, std::ssize(dense_roots));
   if (is_new) {
     const std::vector<Index> order = rader_order(prime);
+    const kernels::Roots unity(prime);
     for (int sum = 0; sum < prime + (most_tiles_per_warp + 1) * pairs_per_tile; ++sum) {
-      dense_roots.push_back(root<double>(order[sum % (prime - 1)], prime));
+      dense_roots.push_back(unity.at<double>(order[sum % (prime - 1)]));
     }
   }
   return entry->second;
