@@ -11,7 +11,6 @@ set(SHEAF_SANITIZE "" CACHE STRING "The sanitizers to build with, as -fsanitize 
 
 include(cmake/settings.cmake)
 include(cmake/optional.cmake)
-sheaf_optional_library(FFTW MODULES fftw3 fftw3f HEADER fftw3.h SYMBOLS fftw_execute fftwf_execute)
 
 include(cmake/generate.cmake)
 include(cmake/hip_objects.cmake)
