@@ -30,18 +30,20 @@ Contestant sheaf_contestant(UniformFourier<T> x) {
 
 template <class T>
 bool members_are_correct(const UniformFourier<T>& x, const std::vector<T>& period, const std::vector<T>& out) {
-  Member<T> member{x.sizes, x.domain != Domain::complex, period, 0};
+  bool are_correct = true;
+#pragma omp parallel for reduction(&& : are_correct)
   for (Index index = 0; index < x.count; ++index) {
+    Member<T> member{x.sizes, x.domain != Domain::complex, period, 0};
     member.start = index * member.points() * (member.is_real ? 1 : 2);
     if (x.domain == Domain::complex_to_real) {
-      if (!member.is_restored(&out[member.start])) return false;
+      are_correct = are_correct && member.is_restored(&out[member.start]);
       continue;
     }
     const T* const modes = &out[2 * index * member.modes()];
-    if (!member.keeps_energy(modes)) return false;
-    if ((x.count - 1 - index) % (x.count / 50 + 1) == 0 && !member.has_right_modes(modes)) return false;
+    const bool is_sampled = (x.count - 1 - index) % (x.count / 50 + 1) == 0;
+    are_correct = are_correct && member.keeps_energy(modes) && (!is_sampled || member.has_right_modes(modes));
   }
-  return true;
+  return are_correct;
 }
 
 template <class T>
