@@ -5,6 +5,10 @@
 
 namespace sheaf::cpu::fft {
 
+[[gnu::always_inline]] inline void prefetch_to_l1(Address address) {
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 3);  // NOLINT(performance-no-int-to-ptr)
+}
+
 /// Two regions of about one size: the next input, and the output that is being computed. Either may be null.
 struct Upcoming {
   const void* in = nullptr;

@@ -86,6 +86,10 @@ HWY_NOINLINE void move_rows(const Transfer<T>& shared) {
       for (int i = 0; i < count; ++i)
         square[i] = hn::LoadU(d, Direction == Way::in ? rows[i] + first * Width : parts[i]);
       transpose<T>(square);
+      if constexpr (Direction == Way::out) {
+#pragma GCC unroll 16
+        for (int i = 0; i < count; ++i) prefetch_to_l1(address_of(rows[i] + first * Width) + store_lookahead_bytes);
+      }
       // Backwards, so that a row's own lane is stored after any that repeat it.
 #pragma GCC unroll 16
       for (int i = count - 1; i >= 0; --i)
