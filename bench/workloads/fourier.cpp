@@ -63,13 +63,16 @@ struct Grid {
   double flops = 0;
 };
 
+/// A peer stays in the contest with ten times the error that Sheaf may have. MKL 2026 needs over twice as much.
 template <class T>
-bool rows_are_correct(const Grid& grid, bool is_inverse, const std::vector<T>& period, const std::vector<T>& out) {
+bool rows_are_correct(const Grid& grid, bool is_inverse, bool is_sheafs, const std::vector<T>& period,
+                      const std::vector<T>& out) {
+  const double tolerance = (is_sheafs ? 1 : 10) * fourier_tolerance<T>;
   bool are_correct = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : are_correct)
   for (const Latitude& latitude : grid.longest_first) {
     for (Index field = 0; field < grid.fields; ++field) {
-      const Member<T> row{{latitude.length}, true, period, latitude.offset + field * (latitude.length + 2)};
+      const Member<T> row{{latitude.length}, true, period, latitude.offset + field * (latitude.length + 2), tolerance};
       const T* result = &out[row.start];
       are_correct = are_correct && (is_inverse ? row.is_restored(result) : row.keeps_energy(result));
       if (!is_inverse && (field == 0 || field == grid.fields - 1))
@@ -112,13 +115,14 @@ void pose_fourier(Band band, bool is_inverse, const Visit& visit) {
   Contestants peers;
   const double planning =
       seconds_for({"", [&] { peers = Peer<RaggedFourier<T>>::contestants(sheaf_backend(), problem); }});
+  bool is_sheafs = false;
   visit({.name = name_of<T>(band, is_inverse),
          .flops = grid.flops,
          .bytes = 2.0 * sizeof(T) * static_cast<double>(grid.reals()),
-         .sheaf = {"Sheaf", [&] { grid.transform(is_inverse, in.get(), out.get()); }},
+         .sheaf = {"Sheaf", [&] { grid.transform(is_inverse, in.get(), out.get()), is_sheafs = true; }},
          .peers = peers,
-         .poison = [&] { in.assign(original), out.poison(), finish(); },
-         .is_correct = [&] { return rows_are_correct(grid, is_inverse, period, out.host()); },
+         .poison = [&] { in.assign(original), out.poison(), finish(), is_sheafs = false; },
+         .is_correct = [&] { return rows_are_correct(grid, is_inverse, is_sheafs, period, out.host()); },
          .remark =
              [&] {
                return joined(std::fixed, std::setprecision(1), " (Sheaf's plan: ", plan_megabytes,

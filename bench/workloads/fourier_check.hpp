@@ -10,6 +10,10 @@
 
 namespace sheaf::bench {
 
+/// Relative to a typical output.
+template <class T>
+inline constexpr double fourier_tolerance = 200 * std::numeric_limits<T>::epsilon();
+
 /// One packed member of a forward transform, whose input starts `start` reals into a repeating period.
 template <class T>
 struct Member {
@@ -17,9 +21,7 @@ struct Member {
   bool is_real;
   const std::vector<T>& period;
   Index start;
-
-  /// Relative to a typical output. It leaves room for a peer's way with large primes.
-  static constexpr double tolerance = 200 * std::numeric_limits<T>::epsilon();
+  double tolerance = fourier_tolerance<T>;
 
   Index points() const {
     Index product = 1;
