@@ -35,6 +35,15 @@ sheaf_cpu_peer(mkl MODULES mkl-dynamic-lp64-gomp HEADER mkl_spblas.h SYMBOLS mkl
 sheaf_cpu_peer(graphblas MODULES GraphBLAS HEADER GraphBLAS.h SYMBOLS GxB_Matrix_Option_set_INT32)
 
 if(SHEAF_CUDA)
+  # Likewise for the GPU. Both twins are for sm_80, or come from its PTX.
+  sheaf_hip_objects(twin_objects cuda SOURCES workloads/twins.hip OPTIONS --offload-arch=sm_80 -fPIC)
+  add_library(sheaf-benchmark-hip-twins MODULE ${twin_objects})
+  set_target_properties(sheaf-benchmark-hip-twins PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(sheaf-benchmark-hip-twins PRIVATE sheaf)
+  add_library(sheaf-benchmark-cuda-twins MODULE peers/twins.cu)
+  set_target_properties(sheaf-benchmark-cuda-twins PROPERTIES CUDA_ARCHITECTURES 80)
+  add_dependencies(sheaf-benchmark sheaf-benchmark-hip-twins sheaf-benchmark-cuda-twins)
+
   sheaf_cuda_objects(sheaf-benchmark-cub peers/cub.cu)
   target_include_directories(sheaf-benchmark-cub PRIVATE .)
   file(GLOB cuda_peers CONFIGURE_DEPENDS peers/cu*.cpp)

@@ -62,6 +62,7 @@ function(_sheaf_add_hip_target command target)
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.hip")
   file(MAKE_DIRECTORY "${folder}")
+  set(objects "")
   foreach(source IN LISTS arg_UNPARSED_ARGUMENTS)
     get_source_file_property(is_hip "${source}" HIP_SOURCE_PROPERTY_FORMAT)
     get_source_file_property(is_header "${source}" HEADER_FILE_ONLY)
@@ -71,15 +72,24 @@ function(_sheaf_add_hip_target command target)
     endif()
     get_filename_component(path "${source}" ABSOLUTE)
     get_filename_component(name "${source}" NAME)
-    list(LENGTH arguments number) # Sources in two folders may have one name.
+    list(LENGTH objects number) # Sources in two folders may have one name.
     set(object "${folder}/${number}-${name}.o")
     add_custom_command(OUTPUT "${object}" DEPENDS "${path}" DEPFILE "${object}.d" COMMENT "Building HIP object ${name}.o"
                        COMMAND "${HIP_ROOT_DIR}/bin/hipcc" ${flags} -MD -MF "${object}.d" -x hip -c "${path}" -o "${object}"
                        VERBATIM COMMAND_EXPAND_LISTS)
-    list(APPEND arguments "${object}")
+    list(APPEND objects "${object}")
   endforeach()
 
-  cmake_language(CALL ${command} ${target} ${arguments})
+  # The C++ compiler links the target, so relocatable device code is linked before, into one object.
+  if(objects AND "-fgpu-rdc" IN_LIST flags)
+    set(object "${folder}/linked.o")
+    add_custom_command(OUTPUT "${object}" DEPENDS ${objects} COMMENT "Linking the device code of ${target}"
+                       COMMAND "${HIP_ROOT_DIR}/bin/hipcc" ${flags} -r -nostdlib ${objects} -o "${object}"
+                       VERBATIM COMMAND_EXPAND_LISTS)
+    set(objects "${object}")
+  endif()
+
+  cmake_language(CALL ${command} ${target} ${arguments} ${objects})
   set_property(TARGET ${target} PROPERTY LINKER_LANGUAGE CXX)
   # As properties, so that the build may still use either form of target_link_libraries.
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES hip::host)

@@ -26,7 +26,7 @@ constexpr std::string_view for_linker =
 constexpr std::string_view for_amd_only =
     "-mllvm -Xarch_device -Xarch_host -Xoffload-linker --cuda-host-only --offload-host-only --rocm-* --hip-* -fhip-* "
     "-fno-hip-* -fgpu-* -fno-gpu-* -fcuda-* -fno-cuda-* --gpu-* -nogpulib -nogpuinc --offload-compress "
-    "-parallel-jobs=* "
+    "--no-offload-compress -parallel-jobs=* -foffload-lto* -foffload-uniform-block -fno-offload-* "
     "--offload-new-driver --no-offload-new-driver -mcumode -mno-cumode -mxnack -mno-xnack -msram-ecc -mno-sram-ecc "
     "-munsafe-fp-atomics -mno-unsafe-fp-atomics -mcode-object-version=* -mamdgpu-* -mprintf-kind=* -Rpass*";
 constexpr std::string_view for_code_objects = "--genco --cuda-device-only --offload-device-only";
@@ -180,6 +180,11 @@ class Parser {
 CommandLine parse(Personality personality, const Words& arguments) {
   Words words;
   expand(arguments, words);
+  if (personality == Personality::hipcc) {
+    const bool links = std::ranges::none_of(words, [](auto& word) { return matches(word, "-c -S -E -M -MM"); });
+    words = joined({words, words_of(environment("HIPCC_COMPILE_FLAGS_APPEND")),
+                    links ? words_of(environment("HIPCC_LINK_FLAGS_APPEND")) : Words{}});
+  }
   Parser parser(personality);
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (word->size() < 2 || !word->starts_with('-')) {
@@ -200,6 +205,38 @@ std::optional<std::string> last_with(std::string_view prefix, const Words& optio
   const auto found =
       std::find_if(options.rbegin(), options.rend(), [=](auto& word) { return word.starts_with(prefix); });
   return found != options.rend() ? std::optional(*found) : std::nullopt;
+}
+
+Words objects_in(const Words& link) {
+  Words objects = link;
+  std::erase_if(objects, [](const std::string& word) { return word.starts_with('-') || !word.ends_with(".o"); });
+  return objects;
+}
+
+Words archives_in(const Words& link) {
+  Words archives;
+  Words folders;
+  Words libraries;
+  for (auto word = link.begin(); word != link.end(); ++word) {
+    if (matches(*word, "-L* -l*")) {
+      Words& list = word->starts_with("-L") ? folders : libraries;
+      list.push_back(word->size() > 2 ? word->substr(2) : *++word);
+    } else if (matches(*word, followed_by_value)) {
+      ++word;
+    } else if (!word->starts_with('-') && word->ends_with(".a")) {
+      archives.push_back(*word);
+    }
+  }
+  for (const std::string& library : libraries) {
+    const std::string archive = library.starts_with(':') ? library.substr(1) : "lib" + library + ".a";
+    for (const Path folder : folders) {
+      if (exists(folder / ("lib" + library + ".so"))) break;
+      if (!exists(folder / archive)) continue;
+      if (archive.ends_with(".a")) archives.push_back(folder / archive);
+      break;
+    }
+  }
+  return archives;
 }
 
 std::string response_file(const Words& words) {

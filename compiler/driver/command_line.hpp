@@ -47,6 +47,12 @@ CommandLine parse(Personality personality, const Words& arguments);
 /// The last option with this prefix, if any.
 std::optional<std::string> last_with(std::string_view prefix, const Words& options);
 
+/// The object files among a link's words.
+Words objects_in(const Words& link);
+
+/// The static libraries among a link's words: those that it names, and those that -l finds in the folders of -L.
+Words archives_in(const Words& link);
+
 /// The text of a response file that GCC and Clang read as these words.
 std::string response_file(const Words& words);
 

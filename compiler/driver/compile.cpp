@@ -22,12 +22,29 @@ constexpr std::pair<std::string_view, std::string_view> gcc_spellings[] = {
     {"-gline-tables-only", "-g1"},
     {"-ferror-limit=", ""},
     {"-Qunused-arguments", ""},
+    {"-fstandalone-debug", ""},
+    {"-fdenormal-fp-math", ""},
+    {"-stdlib=libstdc++", ""},
+    {"--driver-mode=g++", ""},
     {"--rtlib=", ""},
     {"-rtlib=", ""},
     {"--unwindlib=", ""},
     {"-unwindlib=", ""},
     {"--gcc-toolchain=", ""},
 };
+
+/// Clang passes over the name of a warning that it lacks, but GCC stops. Builds for ROCm name Clang's.
+void drop_unknown_warnings(const HostCompiler& gcc, Words& options) {
+  const auto names_warning = [](const std::string& word) { return word.starts_with("-W") && !word.starts_with("-Wa,"); };
+  if (std::ranges::none_of(options, names_warning)) return;
+  const Words known = split(output_of({gcc.path, "--completion=-W"}).value_or(""), "\n");
+  if (known.empty()) return;
+  std::erase_if(options, [&](std::string word) {
+    if (!names_warning(word)) return false;
+    if (word.starts_with("-Werror=") || word.starts_with("-Wno-error=")) word = "-W" + word.substr(word.find('=') + 1);
+    return !has(known, word) && !has(known, word.substr(0, word.find('=') + 1));
+  });
+}
 
 Words in_spelling_of(const HostCompiler& host, Words options) {
   if (host.is_clang) return options;
@@ -37,10 +54,9 @@ Words in_spelling_of(const HostCompiler& host, Words options) {
     }
   }
   std::erase(options, "");
+  drop_unknown_warnings(host, options);
   return options;
 }
-
-bool has(const Words& words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
 
 /// Kernels are optimised unless the command says otherwise. nvcc knows the standards only by their years.
 Words with_hip_defaults(Words options, Personality personality) {
@@ -154,7 +170,11 @@ class Compiler {
 
   void link_all(const Words& inputs, const std::string& output) {
     const std::string libraries = prefix() / "lib";
-    Words arguments = joined({common_, inputs, {"-o", output}});
+    // ROCm's linker finds a symbol in any library, even in one that comes before the object that needs it.
+    Words arguments = joined({common_, {"-Wl,--no-as-needed"}, inputs, {"-o", output}});
+    if (const Words archives = archives_in(inputs); !archives.empty()) {
+      arguments = joined({arguments, {"-Wl,--start-group"}, archives, {"-Wl,--end-group"}});
+    }
     if (line_.links_runtime && !has(inputs, "-r")) {
       arguments = joined({arguments, {"-L" + libraries, "-lsheaf", "-Xlinker", "-rpath", "-Xlinker", libraries}});
     }
@@ -167,10 +187,9 @@ class Compiler {
     run(joined({{build_.host.path}, arguments}));
   }
 
-  static void archive(Words inputs, const std::string& output) {
-    std::erase_if(inputs, [](const std::string& word) { return word.starts_with('-') || !word.ends_with(".o"); });
+  static void archive(const Words& inputs, const std::string& output) {
     if (std::filesystem::is_regular_file(output)) std::filesystem::remove(output);
-    run(joined({{"ar", "qcsD", output}, inputs}));
+    run(joined({{"ar", "qcsD", output}, objects_in(inputs)}));
   }
 
   const CommandLine& line_;

@@ -4,15 +4,16 @@
 // nvcc starts its own tools through a shell, and splits some values at commas. So the user's options reach the host
 // compiler in a response file, and the few names that nvcc must see are checked.
 #include <algorithm>
+#include <cstdio>
 #include <stdexcept>
 
 #include "driver/job.hpp"
+#include "driver/ptx.hpp"
 
 namespace sheaf::driver {
 namespace {
 
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
-bool has(const Words& words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
+bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 std::string for_nvcc(const std::string& name, std::string_view forbidden = "$`\"\\\n") {
   if (const auto place = name.find_first_of(forbidden); place != std::string::npos) {
@@ -113,8 +114,8 @@ bool needs_nvcc(std::string_view text) {
   text.remove_prefix(text.rfind('\n', text.rfind("/sheaf/kernel/cuda.h\"")) + 1);
   for (const std::string& line : split(text, "\n")) {
     if (line.starts_with("# ")) {
-      is_own = has(line, own_headers + "/hip/") || has(line, own_headers + "/sheaf/");
-    } else if (!is_own && std::ranges::any_of(signs, [&](std::string_view sign) { return has(line, sign); })) {
+      is_own = mentions(line, own_headers + "/hip/") || mentions(line, own_headers + "/sheaf/");
+    } else if (!is_own && std::ranges::any_of(signs, [&](std::string_view sign) { return mentions(line, sign); })) {
       return true;
     }
   }
@@ -124,8 +125,9 @@ bool needs_nvcc(std::string_view text) {
 /// Takes out of the host compiler's options those that nvcc must see, and returns them in its spelling.
 Words take_device_options(Words& options) {
   Words taken{"--expt-relaxed-constexpr", "--extended-lambda"};
-  if (const auto standard = last_with("-std=", options))
+  if (const auto standard = last_with("-std=", options)) {
     taken.push_back("-std=c++" + standard->substr(standard->size() - 2));
+  }
   if (last_with("-g", options).value_or("-g0") != "-g0") taken.emplace_back("-lineinfo");
   if (has(options, "-w")) taken.emplace_back("-w");
   if (has(options, "-ffast-math") || has(options, "-Ofast")) taken.emplace_back("--use_fast_math");
@@ -136,6 +138,19 @@ Words take_device_options(Words& options) {
            word.starts_with("-std=") || word.starts_with("-flto");
   });
   return taken;
+}
+
+/// nvcc takes a call of a host function from device code for unreachable, and silently drops the code around it. Only
+/// what it compiles for a debugger still has the call.
+void refuse_host_calls(Build& build, const Toolkit& toolkit, Words options, const Words& host) {
+  const std::string ptx = build.workspace.file(".ptx");
+  std::erase(options, "-lineinfo");
+  toolkit.nvcc(joined({options, {"-G", "-w", "-ptx", "-o", ptx}}), host, Stage::assembly);
+  const Words places = host_calls(read_file(ptx));
+  for (const std::string& place : places) {
+    std::fprintf(stderr, "%s: error: device code calls a function that nvcc compiles only for the host\n", place.c_str());
+  }
+  if (!places.empty()) throw ToolFailure{1};
 }
 
 }  // namespace
@@ -165,36 +180,30 @@ void compile_for_nvidia(Build& build, const Job& job, const Words& architectures
   const std::string text = build.workspace.file(".ii");
   const bool is_last = job.stage == Stage::preprocess;
   toolkit.nvcc(joined({options, {"-E", "-o", text}}),
-               joined({host, {"-U__CUDA_ARCH__"}, job.dependencies, is_last ? line.listing : Words{}}),
+               joined({host, {"-U__CUDA_ARCH__", "-DCCCL_IGNORE_DEPRECATED_CPP_DIALECT"}, job.dependencies, is_last ? line.listing : Words{}}),
                Stage::preprocess);
   if (is_last) return write_file(job.output, exists(Path(text)) ? read_file(text) : "");
-  if (!needs_nvcc(read_file(text))) return compile_for_cpu(build, read);
+  const std::string preprocessed = read_file(text);
+  if (!needs_nvcc(preprocessed)) {
+    read.preprocessor.emplace_back("-DSHEAF_WARP_SIZE=32");
+    return compile_for_cpu(build, read);
+  }
+  // Since CUDA 13, Thrust and cooperative groups need a later C++ than ROCm's do.
+  if (mentions(preprocessed, "/include/cccl/")) {
+    for (const char* earlier : {"-std=c++11", "-std=c++14"}) std::erase(options, earlier);
+  }
 
   const bool wants_ptx = job.stage == Stage::assembly;
   const std::string code = build.workspace.file(wants_ptx ? ".ptx" : ".o");
   toolkit.nvcc(joined({options, {wants_ptx ? "-ptx" : "-c", "-o", code}}), host, job.stage);
+  refuse_host_calls(build, toolkit, options, host);
   if (wants_ptx) write_file(job.output, read_file(code));
   if (job.stage == Stage::object) toolkit.bind_imports(code, job.output);
 }
 
 std::string link_device_code(Build& build, const Words& link, const Words& architectures) {
   const Toolkit toolkit(build, architectures);
-  Words folders;
-  Words libraries;
-  Words inputs;
-  for (auto word = link.begin(); word != link.end(); ++word) {
-    if (word->starts_with("-L") || word->starts_with("-l")) {
-      Words& list = word->starts_with("-L") ? folders : libraries;
-      list.push_back(word->size() > 2 ? word->substr(2) : *++word);
-    } else if (!word->starts_with('-') && (word->ends_with(".o") || word->ends_with(".a"))) {
-      inputs.push_back(*word);
-    }
-  }
-  for (const std::string& library : libraries) {
-    const std::string name = library.starts_with(':') ? library.substr(1) : "lib" + library + ".a";
-    const auto folder = std::ranges::find_if(folders, [&](const Path& path) { return exists(path / name); });
-    if (folder != folders.end() && name.ends_with(".a")) inputs.push_back(Path(*folder) / name);
-  }
+  Words inputs = joined({objects_in(link), archives_in(link)});
   for (std::string& input : inputs) {
     const std::string alias = build.workspace.file(Path(input).extension().string());
     create_symlink(std::filesystem::absolute(input), alias);

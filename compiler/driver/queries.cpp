@@ -15,6 +15,16 @@ struct Setting {
   std::string value;
 };
 
+/// For a makefile, which puts the answer into a shell's command.
+std::string as_one_word(const std::string& path) {
+  std::string word;
+  for (const char letter : path) {
+    if (std::string_view(" \t\"#$&'()*;<>?[\\]`{|}").find(letter) != std::string_view::npos) word += '\\';
+    word += letter;
+  }
+  return word;
+}
+
 std::vector<Setting> settings() {
   return {{"-v", "--version", hip_version()},
           {"-p", "--path", prefix()},
@@ -23,7 +33,7 @@ std::vector<Setting> settings() {
           {"-P", "--platform", "amd"},
           {"-c", "--compiler", "clang"},
           {"-r", "--runtime", "rocclr"},
-          {"-C", "--cpp_config", " -D__HIP_PLATFORM_AMD__= -I" + (prefix() / "include").string()}};
+          {"-C", "--cpp_config", " -D__HIP_PLATFORM_AMD__= -I" + as_one_word(prefix() / "include")}};
 }
 
 }  // namespace

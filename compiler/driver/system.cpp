@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdio>
@@ -84,6 +85,8 @@ Words joined(std::initializer_list<Words> parts) {
   for (const Words& part : parts) all.insert(all.end(), part.begin(), part.end());
   return all;
 }
+
+bool has(const Words& words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
 
 Words split(std::string_view text, std::string_view separators) {
   Words parts;

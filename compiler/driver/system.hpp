@@ -14,6 +14,7 @@ using Path = std::filesystem::path;
 using Words = std::vector<std::string>;
 
 Words joined(std::initializer_list<Words> parts);
+bool has(const Words& words, std::string_view word);
 Words split(std::string_view text, std::string_view separators);
 
 /// The variable's value, which is empty if it is not set.

@@ -65,6 +65,22 @@ class CommandLine(InAProject):
         self.assertEqual(self.hipcc("-std=c++11", "-Wall", "-Wextra", "-Werror", "@my options", "main.cpp"), "")
         self.assertEqual(self.output("my program"), "59\n")
 
+    def test_a_makefile_with_the_options_of_clang(self):
+        self.write(
+            "Makefile",
+            "main: main.cpp square.o\n"
+            "\t$(CXX) $(shell hipconfig --cpp_config) -include hip/hip_runtime.h -c main.cpp\n"
+            '\t"$(shell hipconfig --path)/bin/hipcc" main.o square.o -o $@\n'
+            "square.o: square.hip\n"
+            "\thipcc -Werror -Wshorten-64-to-32 -Wno-error=pass-failed -fcolor-diagnostics -c $<\n",
+        )
+        appended = {"HIPCC_COMPILE_FLAGS_APPEND": "'-DOFFSET=1 + 2'", "HIPCC_LINK_FLAGS_APPEND": "-Wl,-Map=main.map"}
+        run("make", cwd=self.work, PATH=f"{PREFIX}/bin:{os.environ['PATH']}", **appended)
+        self.assertEqual(self.output("main"), "52\n")
+        self.assertTrue((self.work / "main.map").exists())
+        self.write("unused.c", "static int unused;\n")
+        self.assertIn("-Werror=unused-variable", self.hipcc("-Werror=unused-variable", "-c", "unused.c", status=1))
+
     def test_compiles_apart_with_dependencies_for_any_linker(self):
         (self.work / "square.hip").rename(self.work / "square.txt")
         amd = ("--offload-arch=gfx90a:xnack-", "-munsafe-fp-atomics", "-mllvm", "-amdgpu-early-inline-all=true")
@@ -87,7 +103,8 @@ class CommandLine(InAProject):
         self.write("triple.h", "__device__ int triple(int);\n#define OFFSET triple(2)\n")
         self.hipcc("-fgpu-rdc", "-c", "triple.hip")
         run("ar", "rcs", "libtriple.a", "triple.o", cwd=self.work)
-        self.hipcc("-fgpu-rdc", "-include", "triple.h", "square.hip", "main.cpp", "-L.", "-ltriple")
+        # ROCm's linker lets a library come before its user.
+        self.hipcc("-fgpu-rdc", "-include", "triple.h", "-L.", "-ltriple", "square.hip", "main.cpp")
         self.assertEqual(self.output(), "55\n")
 
     def test_emits_a_static_library_and_leaves_c_as_c(self):
@@ -100,6 +117,14 @@ class CommandLine(InAProject):
         self.write("bad.hip", "#include <hip/hip_runtime.h>\n__global__ void f() {\n  hipTextureDesc texture;\n}\n")
         self.assertRegex(self.hipcc("-c", "bad.hip", status=2 if HAS_GPU else 1), r"bad.hip[:(]3\b.*hipTextureDesc")
         self.assertFalse((self.work / "bad.o").exists())
+
+    def test_the_libraries_that_are_left_out_fail_to_compile(self):
+        for header in ("hip/hiprtc.h", "rocprim/rocprim.hpp", "hipcub/hipcub.hpp"):
+            self.assertIn(header, self.hipcc(CPU, "-c", self.write("bad.hip", f"#include <{header}>\n"), status=1))
+
+    def test_lanes_meet_again_at_a_shuffle(self):
+        self.hipcc("-O1", "divergence.hip")
+        self.assertEqual(self.output(), "0 " * 8)
 
     def test_refuses_what_it_cannot_do(self):
         source = (self.work / "square.hip").read_text()
@@ -143,7 +168,7 @@ class CommandLine(InAProject):
         self.assertRegex(self.output("a.out", "shared", status=1), r"#0 .*overrun.hip:3\b")
 
     def test_thrust(self):
-        self.hipcc("-O0", "thrust.hip", "-lrocblas")
+        self.hipcc("-O0", "-std=c++14", "thrust.hip", "-lrocblas")
         for checks in (0, 1):
             self.assertEqual(self.output(SHEAF_CHECK=checks), "6 15150\n")
 
@@ -175,9 +200,10 @@ class CommandLine(InAProject):
         example = SOURCE / "examples/hip"
         self.tool("hipfc", example / "main.f90", example / "kernels.cpp")
         self.assertIn("u(1/2) = 0.250000", self.output(SHEAF_CHECK=1))
-        self.tool("hipfc", "-c", example / "main.f90", example / "kernels.cpp")
-        self.tool("hipfc", "main.o", "kernels.o", "-o", "apart")
+        self.tool("hipfc", "-fgpu-rdc", "-c", example / "main.f90", example / "kernels.cpp")
+        self.tool("hipfc", "-fgpu-rdc", "main.o", "kernels.o", "-o", "apart")
         self.assertIn("u(1/2) = 0.250000", self.output("apart"))
+        self.assertIn("would overwrite", self.tool("hipfc", "main.o", "square.hip", "-o", "./square.hip", status=1))
 
 
 class CMake(InAProject):
@@ -219,7 +245,7 @@ class CMake(InAProject):
     def test_hip_add_library(self):
         self.build(
             """find_package(HIP 6 MODULE REQUIRED)
-            hip_add_library(square SHARED square.hip HIPCC_OPTIONS "-O1 -DONE=1" NVCC_OPTIONS --unknown)
+            hip_add_library(square SHARED square.hip HIPCC_OPTIONS "-O1 -DONE=1" -fgpu-rdc NVCC_OPTIONS --unknown)
             target_compile_definitions(square PRIVATE OFFSET=ONE+TWO TWO=2)
             add_executable(main main.cpp)
             target_link_libraries(main PRIVATE square)""",
@@ -238,10 +264,27 @@ class Nvidia(InAProject):
         self.assertRegex(self.output(SHEAF_BACKEND="cpu"), r"(?s)kernels.*\n-[12]\n$")
 
     def test_a_source_without_kernels_is_free_of_the_target(self):
-        self.write("host.hip", "#include <hip/hip_complex.h>\nint main() { return hipInit(0); }\n")
+        self.write("host.hip", "#include <hip/hip_complex.h>\nint main() { return hipInit(warpSize - 32); }\n")
         self.hipcc(HOPPER, "host.hip")
         self.assertEqual(self.output(SHEAF_BACKEND="cpu"), "")
         self.assertNotIn("cuda", run("nm", self.work / "a.out"))
+
+    def test_device_code_that_calls_the_host_is_refused(self):
+        self.write(
+            "host.hip",
+            """#include <complex>
+            int on_host(int);
+            template <class T> __host__ __device__ T only_for_host(T x) { return on_host(x); }
+            template <class T> __host__ __device__ T anywhere(T x) { return on_host(x); }
+            template <class T> constexpr T constant(T x) { return on_host(x); }
+            __global__ void f(int* x, std::array<int, 2> a) { *x = anywhere(*x) + constant(a[*x]); if (*x) abort(); }
+            __global__ void g(std::complex<double>* z) { z[0] *= z[1]; }
+            int h() { return only_for_host(1); }""",
+        )
+        said = self.hipcc(HOPPER, "-w", "-std=c++20", "-D_GLIBCXX_ASSERTIONS", "-c", "host.hip", status=1)
+        places = re.findall(r"([\w.]+(?<=hip):\d+|complex)[:\d]* error: device code calls", said)
+        self.assertEqual((sorted(places), said.count("error")), (["complex", "host.hip:4", "host.hip:5"], 3))
+        self.assertFalse((self.work / "host.o").exists())
 
     def test_a_name_that_nvcc_would_expand_is_refused(self):
         (self.work / "square.hip").rename(self.work / "$square.hip")

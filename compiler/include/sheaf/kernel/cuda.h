@@ -2,6 +2,13 @@
 #pragma once
 #pragma GCC system_header
 
+// The C++ library's assertions call a function of the host's, even in the constexpr functions that kernels may use.
+#include <cstddef>
+#if defined(__CUDA_ARCH__) && defined(__glibcxx_assert)
+#undef __glibcxx_assert
+#define __glibcxx_assert(condition)
+#endif
+
 // nvcc would include CUDA's runtime before this file, but hipcc defines that header's guard. So HIP's warpSize, which
 // is a constant expression, can take the place of CUDA's variable.
 #undef __CUDA_RUNTIME_H__

@@ -2,6 +2,19 @@
 #pragma once
 
 #include <stdint.h>
+#include <stdlib.h>
+
+// As on ROCm, a kernel may call these. They fail its launch.
+#ifdef __CUDA_ARCH__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 20040  // The C library has declared it for the host alone.
+extern "C" __host__ __device__ inline void abort() noexcept { __trap(); }
+#pragma nv_diagnostic pop
+#define __builtin_trap() abort()
+#endif
+
+#define __builtin_amdgcn_s_barrier() __syncthreads()
+#define __builtin_amdgcn_s_sleep(time) __nanosleep(32 * (time))  // AMD's unit is 64 cycles.
 
 namespace sheaf_cuda {
 

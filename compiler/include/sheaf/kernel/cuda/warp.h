@@ -36,17 +36,39 @@ __device__ __forceinline__ void check_source(int lane, int width, unsigned int m
   stop_if((thread & warpSize) == 0 && __activemask() == mask);
 }
 
+/// The lanes of a warp that a shuffle keeps to.
+struct Segment {
+  __device__ explicit Segment(int lanes) : width(lanes), self(__lane_id()), offset(self & (width - 1)) {}
+
+  __device__ unsigned int at(int lane) const { return self - offset + (lane & (width - 1)); }
+  __device__ unsigned int up(unsigned int delta) const { return delta <= offset ? self - delta : self; }
+  __device__ unsigned int down(unsigned int delta) const { return delta < width - offset ? self + delta : self; }
+  __device__ unsigned int flipped(int bits) const { return (self ^ bits) < self - offset + width ? self ^ bits : self; }
+
+  unsigned int width;
+  unsigned int self;
+  unsigned int offset;
+};
+
+/// As on AMD's GPUs, a lane that takes no part gives zero. CUDA leaves that value undefined.
+template <class T>
+__device__ __forceinline__ T value_of_lane(unsigned int mask, T value, unsigned int lane) {
+  const T found = __shfl_sync(mask, value, lane);
+  return (mask >> lane & 1) != 0 ? found : T();
+}
+
 /// HIP's masks have 64 bits, and CUDA's have 32.
 template <class Mask, class T>
 using IfWideMask = typename std::enable_if<sizeof(Mask) == 8, T>::type;
 
 }  // namespace sheaf_cuda
 
-#define SHEAF_SHUFFLE(name, Lane, check)                                                                \
+#define SHEAF_SHUFFLE(name, Lane, source, check)                                                        \
   template <class T>                                                                                    \
   __device__ __forceinline__ T sheaf##name(unsigned int mask, T value, Lane lane, int width) {          \
     sheaf_cuda::check;                                                                                  \
-    return name##_sync(mask, value, lane, width);                                                       \
+    if (__builtin_expect(mask == ~0U, true)) return name##_sync(~0U, value, lane, width);               \
+    return sheaf_cuda::value_of_lane(mask, value, sheaf_cuda::Segment(width).source(lane));             \
   }                                                                                                     \
   template <class T>                                                                                    \
   __device__ __forceinline__ T name(T value, Lane lane, int width = warpSize) {                         \
@@ -58,10 +80,10 @@ using IfWideMask = typename std::enable_if<sizeof(Mask) == 8, T>::type;
     return sheaf##name(static_cast<unsigned int>(mask), value, lane, width);                            \
   }
 
-SHEAF_SHUFFLE(__shfl, int, check_source(lane, width, mask))
-SHEAF_SHUFFLE(__shfl_up, unsigned int, check_step(lane, width))
-SHEAF_SHUFFLE(__shfl_down, unsigned int, check_step(lane, width))
-SHEAF_SHUFFLE(__shfl_xor, int, check_step(lane, width))
+SHEAF_SHUFFLE(__shfl, int, at, check_source(lane, width, mask))
+SHEAF_SHUFFLE(__shfl_up, unsigned int, up, check_step(lane, width))
+SHEAF_SHUFFLE(__shfl_down, unsigned int, down, check_step(lane, width))
+SHEAF_SHUFFLE(__shfl_xor, int, flipped, check_step(lane, width))
 #undef SHEAF_SHUFFLE
 
 // CUDA declares these three, but no longer compiles them.

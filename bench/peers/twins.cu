@@ -1,0 +1,2 @@
+// The CUDA twins of the kernels that hipcc compiles.
+#include "../workloads/twins.hip"
