@@ -21,11 +21,17 @@ void compile_for_cpu(Build& build, const Job& job) {
 
   // A large frame must not step over a fiber's guard page, and a kernel in a shared library must be inlined too.
   const Words for_kernels{"-fstack-clash-protection", "-fno-semantic-interposition"};
+  // GCC vectorises the loop over a block's threads only if it may move arithmetic out of a guard, as Clang does, and if
+  // it keeps the guard's conditions apart, so that it can take each out of the loop.
+  const Words for_guards = build.host.is_clang ? Words{}
+                                               : Words{"-fno-trapping-math", "--param=logical-op-non-short-circuit=0",
+                                                       "--param=max-unswitch-insns=200"};
   // The comments and macros that would silence these warnings are gone, and GCC does not know Clang's pragmas.
   const Words quiet = build.host.is_clang ? Words{"-Wno-unknown-warning-option", "-Wno-gnu-line-marker",
                                                   "-Wno-parentheses-equality", "-Wno-unused-command-line-argument"}
                                           : Words{"-Wimplicit-fallthrough=0", "-Wno-unknown-pragmas"};
-  run(joined({{build.host.path, option_for(job.stage), text, "-o", job.output}, for_kernels, job.options, quiet}));
+  run(joined(
+      {{build.host.path, option_for(job.stage), text, "-o", job.output}, for_kernels, for_guards, job.options, quiet}));
 }
 
 }  // namespace sheaf::driver

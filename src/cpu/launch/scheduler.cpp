@@ -103,7 +103,12 @@ void Scheduler::finish_block() {
 void Scheduler::retire() {
   warp_->live &= ~cpu::lane_bit(current_->lane);
   if (--live_threads_ > 0) return suspend();
-  if (current_ != &threads_[home_rank_]) resume(threads_[home_rank_]);
+  if (current_ != &threads_[home_rank_]) resume(threads_[home_rank_], 0);
+}
+
+void Scheduler::first_barrier() {
+  leave_loop();
+  suspend();
 }
 
 int Scheduler::counting_barrier(bool counts) {
@@ -137,7 +142,7 @@ void Scheduler::resume_any() {
       static_cast<unsigned>(std::countr_zero(std::rotr(warp_->ready, start)) + start) % cpu::max_warp_size;
   warp_->ready &= ~cpu::lane_bit(lane);
   Thread& next = threads_[(warp_ - warps_.data()) * warp_size_ + lane];
-  if (&next != current_) resume(next);
+  if (&next != current_) resume(next, warp_->ready);
 }
 
 bool Scheduler::find_ready_warp() {

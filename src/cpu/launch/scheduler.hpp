@@ -32,7 +32,9 @@ struct Scheduler {
 
   // What a kernel's thread calls.
   void barrier() {
-    leave_loop();
+    if (current_ == nullptr) [[unlikely]] {
+      return first_barrier();
+    }
     suspend();
   }
 
@@ -62,19 +64,31 @@ struct Scheduler {
   /// Runs other threads until the current one is ready and has its turn. That the next lane is ready is a branch, not
   /// a search, so the processor need not wait for the answer.
   void suspend() {
-    const Lanes next_lane = Lanes{2} << current_->lane;
-    if ((warp_->ready & next_lane) == 0 || random_) [[unlikely]] {
+    Thread* const last = current_;
+    cpu::Warp& warp = *warp_;
+    const Lanes next_lane = Lanes{2} << last->lane;
+    if ((warp.ready & next_lane) == 0 || random_) [[unlikely]] {
       return resume_any();
     }
-    warp_->ready &= ~next_lane;
-    current_[prefetch_distance].fiber.prefetch();
-    resume(current_[1]);
+    last[prefetch_distance].fiber.prefetch();
+    resume(last[1], warp.ready & ~next_lane);
   }
 
-  void resume(Thread& next) {
-    Thread& last = *std::exchange(current_, &next);
-    last.progress = std::exchange(state_.progress, next.progress);
-    thread_index_ = next.index;
+  /// `still_ready` are the warp's other lanes that are. The loads come first, because a processor that does not
+  /// speculate past stores, as in many virtual machines, would otherwise wait for each in turn.
+  void resume(Thread& next, Lanes still_ready) {
+    Thread& last = *current_;
+    State& state = state_;
+    Coordinates& index = thread_index_;
+    cpu::Warp& warp = *warp_;
+    Progress* const last_progress = state.progress;
+    Progress* const next_progress = next.progress;
+    const Coordinates next_index = next.index;
+    warp.ready = still_ready;
+    current_ = &next;
+    last.progress = last_progress;
+    state.progress = next_progress;
+    index = next_index;
     last.fiber.switch_to(next.fiber);
   }
 
@@ -82,6 +96,7 @@ struct Scheduler {
   unsigned rank_of(Coordinates index) const;
   void prepare_threads();
   void spread_from(unsigned first);
+  [[gnu::noinline]] void first_barrier();
   void retire();
   void resume_any();
   void swap_fibers_with_set();

@@ -114,28 +114,36 @@ struct Threads;
 
 template <class K, size_t... numbers, class... A>
 struct Threads<K, Indices<numbers...>, A...> {
-  static void run_one(void* const* arguments) {
-    K::sheaf_thread(Argument<A>::for_thread(*static_cast<const typename Argument<A>::Stored*>(arguments[numbers]))...);
+  __attribute__((noinline)) static void run_one(void* const* addresses) {
+    K::sheaf_thread(Argument<A>::for_thread(*static_cast<const typename Argument<A>::Stored*>(addresses[numbers]))...);
   }
 
-  SHEAF_BLOCK_LOOP static void run_all(void* const* arguments) {
-    loop(*static_cast<const typename Argument<A>::Stored*>(arguments[numbers])...);
+  SHEAF_BLOCK_LOOP static void run_all(void* const* addresses) {
+    loop(addresses, *static_cast<const typename Argument<A>::Stored*>(addresses[numbers])...);
   }
 
-  // The shape of this loop is what lets a compiler vectorise it. The counter is the int that most kernels compute from
-  // their indices, so addresses are linear in it. threadIdx.x is 0 before and after each thread, so if the body is all
-  // inlined, no store to it remains. Nor does the test of the mode.
-  static SHEAF_INTRINSIC void loop(const typename Argument<A>::Stored... arguments) {
+  // The shape of this loop is what lets a compiler vectorise it.
+  // - The counter is the int that most kernels compute from their indices, so addresses are linear in it.
+  // - threadIdx.x is 0 before and after each thread. If the body is all inlined, no store to it remains, nor the test
+  // of
+  //   the mode.
+  // - The grid's first thread along x runs apart. That settles a stencil's i > 0, and GCC can split the loop at i < n.
+  static SHEAF_INTRINSIC void loop(void* const* addresses, const typename Argument<A>::Stored... arguments) {
     const dim3 size = blockDim;
     const int first = static_cast<int>(blockIdx.x * size.x);
-    if (first < 0 || size.x > max_block_threads) __builtin_trap();
     const int end = first + static_cast<int>(size.x);
     sheaf_kernel_state.mode = Mode::loop;
     for (unsigned int z = 0; z < size.z; ++z) {
       for (unsigned int y = 0; y < size.y; ++y) {
-        kernel::threadIdx = {Coordinate(0), Coordinate(y), Coordinate(z)};
-        for (int x = first; x < end; ++x) {
-          kernel::threadIdx.x = Coordinate(static_cast<unsigned int>(x) - static_cast<unsigned int>(first));
+        const Coordinates row{Coordinate(0), Coordinate(y), Coordinate(z)};
+        if (first == 0) {
+          kernel::threadIdx = row;
+          run_one(addresses);
+          if (sheaf_kernel_state.mode != Mode::loop) return;
+        }
+        kernel::threadIdx = row;
+        for (int x = first > 1 ? first : 1; x < end; ++x) {
+          kernel::threadIdx.x = Coordinate(x - first);
           K::sheaf_thread(Argument<A>::for_thread(arguments)...);
           kernel::threadIdx.x = Coordinate(0);
           if (sheaf_kernel_state.mode != Mode::loop) return;

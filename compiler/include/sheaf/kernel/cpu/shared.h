@@ -21,13 +21,16 @@ T& static_shared(const Kernel* declared_in = nullptr) {
 /// Adds a variable to the record of the kernel K, when the program is loaded.
 template <class K, size_t bytes, int number>
 struct SharedBytes {
-  SharedBytes() { Record<K>::kernel.static_shared_bytes += bytes; }
+  struct Count {
+    Count() { Record<K>::kernel.static_shared_bytes += bytes; }
+  };
 
-  static SharedBytes counted;
+  static Count counted;
 };
 
 template <class K, size_t bytes, int number>
-SharedBytes<K, bytes, number> SharedBytes<K, bytes, number>::counted __attribute__((init_priority(101)));
+typename SharedBytes<K, bytes, number>::Count SharedBytes<K, bytes, number>::counted
+    __attribute__((init_priority(101)));
 
 template <class T, class K, int number>
 T& static_shared() {
