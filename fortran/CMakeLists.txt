@@ -1,6 +1,6 @@
-# The hipfort modules, and apart from them the HICBLAS ones: ecTrans has modules of those names, so they are on a
-# program's path only if it asks.
-option(SHEAF_OPENACC "Build the HICBLAS modules with OpenACC" OFF)
+# The hipfort modules, and apart from them those of HICBLAS and HICFFT: ecTrans has modules of those names, so they are
+# on a program's path only if it asks.
+option(SHEAF_OPENACC "Build the HICBLAS and HICFFT modules with OpenACC" OFF)
 
 function(sheaf_fortran_library target folder)
   add_library(${target} STATIC ${ARGN})
@@ -12,9 +12,6 @@ function(sheaf_fortran_library target folder)
 endfunction()
 
 file(GLOB modules CONFIGURE_DEPENDS hipfort/*.f90 hipfort/*.c ${SHEAF_GENERATED}/fortran/*.f90)
-if(NOT SHEAF_FFT)
-  list(FILTER modules EXCLUDE REGEX "hipfft[^/]*$")
-endif()
 sheaf_fortran_library(hipfort hipfort/amdgcn ${modules})
 add_library(Sheaf::hipfort ALIAS hipfort)
 set_target_properties(hipfort PROPERTIES OUTPUT_NAME hipfort-amdgcn)

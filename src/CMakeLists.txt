@@ -4,8 +4,8 @@ pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS context)
 
-# The library, its plug-in and hipFFT share some types, so each knows a digest of the headers that define them.
-file(GLOB_RECURSE core_headers CONFIGURE_DEPENDS core/*.hpp cpu/device/device.hpp)
+# The library and its plug-in share some types, so each knows a digest of the headers that define them.
+file(GLOB_RECURSE core_headers CONFIGURE_DEPENDS core/*.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${core_headers})
 foreach(header IN LISTS core_headers)
   file(SHA1 ${header} part)
@@ -29,6 +29,9 @@ set_property(SOURCE ${entry_points} PROPERTY COMPILE_OPTIONS ${light_optimisatio
 set(spellings ${entry_points})
 list(FILTER spellings INCLUDE REGEX "/(roc|hip)(blas|solver|sparse).cpp$")
 set_property(SOURCE ${spellings} PROPERTY COMPILE_OPTIONS -Og)
+# Its loops are vectorised and unrolled in the source, so -O3 would only add copies of them. GCC 12's own vectoriser
+# gets a sum of squares wrong in its portable build.
+set_property(SOURCE cpu/lapack/kernels.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-tree-vectorize)
 if(SHEAF_SANITIZE)
   file(GLOB_RECURSE kernels cpu/*.cpp)
   set_property(SOURCE ${kernels} PROPERTY COMPILE_OPTIONS -O1)
@@ -53,14 +56,26 @@ target_link_options(sheaf PRIVATE LINKER:--version-script=${SHEAF_GENERATED}/src
                                   LINKER:-z,nodelete)
 set_property(TARGET sheaf PROPERTY LINK_DEPENDS ${SHEAF_GENERATED}/src/exports.map)
 set_property(SOURCE runtime/backend.cpp PROPERTY COMPILE_DEFINITIONS SHEAF_INTERFACE_DIGEST="${interface_digest}")
-set_property(SOURCE ${SHEAF_GENERATED}/src/hicblas.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)
+foreach(name hicblas hicfft hipfft)
+  set_property(SOURCE ${SHEAF_GENERATED}/src/${name}.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)
+endforeach()
 
-foreach(name amdhip64 rocblas hipblas hipsparse rocsparse rocsolver hipsolver)
+foreach(name amdhip64 rocblas hipblas hipsparse rocsparse rocsolver hipsolver hipfft rocfft)
   file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   file(CREATE_LINK libsheaf.so ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so SYMBOLIC)
   install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so DESTINATION lib)
 endforeach()
 install(TARGETS sheaf EXPORT Sheaf DESTINATION lib)
+
+# These add the folders in which <hipfft.h> and <rocfft.h> are found.
+foreach(name hipfft rocfft)
+  add_library(${name} INTERFACE)
+  add_library(Sheaf::${name} ALIAS ${name})
+  target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/${name}>
+                                               $<INSTALL_INTERFACE:include/${name}>)
+  target_link_libraries(${name} INTERFACE sheaf)
+  install(TARGETS ${name} EXPORT Sheaf)
+endforeach()
 
 if(SHEAF_CUDA)
   add_subdirectory(cuda)

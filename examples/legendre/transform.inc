@@ -1,271 +1,98 @@
-  ! The Legendre half of a spectral transform, laid out as ecTrans does it.
+  ! A whole spectral transform, from the coefficients to the grid and back.
   !
-  ! For each zonal wavenumber w, the inverse transform multiplies the spectral coefficients of all fields (fields by
-  ! degrees) with the Legendre functions (degrees by latitudes), and the direct one goes back. Both counts shrink as
-  ! w grows, so the products form a ragged batch: one grouped GEMM. The functions are symmetric or antisymmetric about
-  ! the equator, so there are two such parts, and each needs the northern latitudes only. Wavenumber 0 holds the
-  ! global means, and is always done in double precision. Of R ranks, each has every R-th wavenumber.
-  use, intrinsic :: iso_c_binding, only: c_int
-  use ec_parkind, only: jpib, jpim, jprd
-  use growing_allocator_mod, only: growing_allocation_type
-  use hicblas_mod, only: clean_gemm, hip_dgemm_batched_overload
-  use hipfort, only: hipDeviceSynchronize, hipFree, hipMalloc, hipMemcpy, hipMemcpyDefault
-  use hipfort_check, only: hipCheck
-  use ranks, only: exchange, my_rank, rank_count, total
+  ! A rank has every latitude of its wavenumbers for the Legendre half, and every wavenumber of its latitudes for the
+  ! Fourier half. In between the data is transposed. This example does that on the host, where a model has kernels.
+  use ec_parkind, only: jprd
+  use ranks, only: exchange, total
   use sphere
+  use stages
   use transposition
   implicit none
   private
   public :: round_trip
 
-  integer, parameter :: symmetric = 0, antisymmetric = 1
-  integer(jpim), parameter :: resolution = 1
-  integer(c_int), parameter :: queue = 1
-  type(growing_allocation_type), pointer :: no_allocator => null()
-
-  !> One part of the transform. Its groups are this rank's wavenumbers but 0, one after another in device memory.
-  type :: part
-    integer(jpim) :: rows, ld  ! A real and an imaginary row for each field, and that number padded.
-    integer(jpim), allocatable :: wavenumbers(:), degrees(:), latitudes(:), table_ld(:)
-    integer(jpib), allocatable :: spectral_at(:), table_at(:), fourier_at(:)
-    real(wp), pointer :: spectral(:), table(:), fourier(:)
-    real(jprd), pointer :: zonal_spectral(:), zonal_table(:, :), zonal_fourier(:)  ! Empty but on rank 0.
-  end type
-
 contains
 
-  !> Takes random fields to the grid and back. Gives the relative error, and the rate of the products in GFLOP/s.
-  subroutine round_trip(grid, fields, error, rate)
+  !> Takes a known harmonic to the grid, which also makes the plans. Then it takes random fields there and back.
+  type(outcome) function round_trip(grid, fields) result(found)
     type(gaussian_grid), intent(in) :: grid
     integer, intent(in) :: fields
-    real(jprd), intent(out) :: error, rate
-    integer, parameter :: repeats = 5
     type(part) :: parts(symmetric:antisymmetric)
-    real(jprd), allocatable :: original(:), change(:)
-    real(jprd) :: work
-    integer(jpib) :: start, finish, ticks_per_second
-    integer :: i
-
-    do i = symmetric, antisymmetric
-      call set_up(parts(i), grid, fields, i)
-    end do
-    allocate (original, source=[coefficients(parts(symmetric)), coefficients(parts(antisymmetric))])
-
-    call transform(parts, inverse=.true.)
-    do i = symmetric, antisymmetric
-      call visit_grid(parts(i), grid)
-    end do
-    call transform(parts, inverse=.false.)
-    allocate (change, source=[coefficients(parts(symmetric)), coefficients(parts(antisymmetric))] - original)
-    error = sqrt(total(sum(change**2)))
-    error = error / sqrt(total(sum(original**2)))
-
-    call system_clock(start, ticks_per_second)
-    do i = 1, repeats
-      call transform(parts, inverse=.false.)  ! Always from the same input, so the values stay in range.
-    end do
-    do i = 1, repeats
-      call transform(parts, inverse=.true.)
-    end do
-    work = total(2 * repeats * (flops(parts(symmetric)) + flops(parts(antisymmetric))))  ! Waits for every rank.
-    call system_clock(finish)
-    rate = work * 1e-9_jprd / (real(finish - start, jprd) / real(ticks_per_second, jprd))
-
-    do i = symmetric, antisymmetric
-      call tear_down(parts(i))
-    end do
-    call clean_gemm(resolution)
-  end subroutine
-
-  subroutine transform(parts, inverse)
-    type(part), intent(inout) :: parts(:)
-    logical, intent(in) :: inverse
-    integer(jpim) :: i, fields, all_latitudes, all_degrees
-
-    do i = 1, size(parts)
-      associate (p => parts(i))
-        fields = p%rows / 2
-        all_latitudes = size(p%zonal_table, 1)
-        all_degrees = size(p%zonal_table, 2)
-        if (inverse) then
-          call hip_dgemm_batched_overload('N', 'T', fields, all_latitudes, all_degrees, 1.0_jprd, &
-            p%zonal_spectral, fields, 0, p%zonal_table, all_latitudes, 0, 0.0_jprd, p%zonal_fourier, fields, 0, &
-            1, queue, no_allocator)
-          call grouped_gemm(resolution, 10 + i, 'N', 'T', p%rows, p%latitudes, p%degrees, 1.0_wp, &
-            p%spectral, p%ld, p%spectral_at, p%table, p%table_ld, p%table_at, 0.0_wp, p%fourier, p%ld, p%fourier_at, &
-            size(p%degrees), queue, no_allocator)
-        else
-          call hip_dgemm_batched_overload('N', 'N', fields, all_degrees, all_latitudes, 1.0_jprd, &
-            p%zonal_fourier, fields, 0, p%zonal_table, all_latitudes, 0, 0.0_jprd, p%zonal_spectral, fields, 0, &
-            1, queue, no_allocator)
-          call grouped_gemm(resolution, 20 + i, 'N', 'N', p%rows, p%degrees, p%latitudes, 1.0_wp, &
-            p%fourier, p%ld, p%fourier_at, p%table, p%table_ld, p%table_at, 0.0_wp, p%spectral, p%ld, p%spectral_at, &
-            size(p%degrees), queue, no_allocator)
-        end if
-      end associate
-    end do
-    call hipCheck(hipDeviceSynchronize())
-  end subroutine
-
-  !> Between the transforms a model takes the coefficients to the ranks that have their latitudes. There it adds and
-  !> subtracts the parts to get its two hemispheres, goes to grid points and back by FFTs, and splits the hemispheres
-  !> again. All that leaves each part doubled. The quadrature weights follow, and then the way home.
-  subroutine visit_grid(p, grid)
-    type(part), intent(inout) :: p
-    type(gaussian_grid), intent(in) :: grid
+    type(circles) :: band
     type(message_layout) :: home, away
-    real(wp), allocatable, target :: fourier(:)
-    real(jprd), allocatable, target :: zonal(:, :)
-    real(jprd), allocatable :: at_home(:, :), on_grid(:, :)
-    integer :: i
+    real(jprd), allocatable :: original(:), change(:), columns(:, :, :)
+    integer :: i, stage
 
     home = messages(grid, by_latitude=.false.)
     away = messages(grid, by_latitude=.true.)
-    allocate (fourier(size(p%fourier, kind=jpib)), zonal(p%rows / 2, size(p%zonal_table, 1)))
-    allocate (at_home(p%rows, size(home%latitude)), on_grid(p%rows, size(away%latitude)), source=0.0_jprd)
-    call hipCheck(hipMemcpy(fourier, p%fourier, hipMemcpyDefault))
-    call hipCheck(hipMemcpy(zonal, p%zonal_fourier, hipMemcpyDefault))
-    do i = 1, size(home%latitude)
-      if (home%wavenumber(i) == 0) at_home(::2, i) = zonal(:, home%latitude(i))
-      if (home%wavenumber(i) > 0) at_home(:, i) = fourier(column_at(i) + 1:column_at(i) + p%rows)
+    allocate (columns(2 * fields, size(away%latitude), symmetric:antisymmetric))
+    call set_up_circles(band, grid, fields)
+    do i = symmetric, antisymmetric
+      call set_up_part(parts(i), grid, fields, i)
+      call set_known_harmonic(parts(i))
     end do
+    do stage = inverse_legendre, inverse_fourier
+      call run(stage)
+    end do
+    found%harmonic_error = error_from_harmonic(band)
 
-    call exchange(at_home, home%counts, on_grid, away%counts)
-    do i = 1, size(away%latitude)
-      on_grid(:, i) = on_grid(:, i) * (2 * grid%weight(away%latitude(i)))
+    do i = symmetric, antisymmetric
+      call set_random_fields(parts(i))
     end do
-    call exchange(on_grid, away%counts, at_home, home%counts)
+    allocate (original, source=[coefficients(parts(symmetric)), coefficients(parts(antisymmetric))])
+    do stage = inverse_legendre, direct_legendre
+      found%seconds(stage) = best_time(stage)
+    end do
+    allocate (change, source=[coefficients(parts(symmetric)), coefficients(parts(antisymmetric))] - original)
+    found%round_trip_error = sqrt(total(sum(change**2)))
+    found%round_trip_error = found%round_trip_error / sqrt(total(sum(original**2)))
 
-    do i = 1, size(home%latitude)
-      if (home%wavenumber(i) == 0) zonal(:, home%latitude(i)) = at_home(::2, i)
-      if (home%wavenumber(i) > 0) fourier(column_at(i) + 1:column_at(i) + p%rows) = real(at_home(:, i), wp)
+    do i = symmetric, antisymmetric
+      call tear_down_part(parts(i))
     end do
-    call hipCheck(hipMemcpy(p%fourier, fourier, hipMemcpyDefault))
-    call hipCheck(hipMemcpy(p%zonal_fourier, zonal, hipMemcpyDefault))
+    call tear_down_circles(band)
 
   contains
 
-    !> A group holds the latitudes that are nearest to the equator.
-    integer(jpib) function column_at(column)
-      integer, intent(in) :: column
-      integer :: g
+    !> Every stage keeps its input, so it can be repeated. Only the library's are worth that.
+    real(jprd) function best_time(timed)
+      integer, intent(in) :: timed
+      real(jprd) :: start
+      integer :: repeat
 
-      g = 1 + (home%wavenumber(column) - p%wavenumbers(1)) / rank_count
-      column_at = p%fourier_at(g) + int(home%latitude(column) - 1 - (size(grid%mu) - p%latitudes(g)), jpib) * p%ld
+      best_time = huge(best_time)
+      do repeat = 1, merge(1, 3, timed == to_latitudes .or. timed == to_wavenumbers)
+        start = shared_clock()
+        call run(timed)
+        best_time = min(best_time, shared_clock() - start)
+      end do
     end function
 
-  end subroutine
+    subroutine run(which)
+      integer, intent(in) :: which
+      real(jprd), allocatable :: at_home(:, :)
+      integer :: parity
 
-  !> Lays out one part, computes its Legendre functions and draws its coefficients. Degrees run up to T + 1.
-  subroutine set_up(p, grid, fields, parity)
-    type(part), intent(out) :: p
-    type(gaussian_grid), intent(in) :: grid
-    integer, intent(in) :: fields, parity
-    real(wp), allocatable, target :: table(:), spectral(:)
-    real(wp), pointer :: group(:, :)
-    integer :: g, groups, t, w
+      select case (which)
+      case (inverse_legendre, direct_legendre)
+        call legendre_transform(parts, inverse=which == inverse_legendre)
+      case (inverse_fourier, direct_fourier)
+        call fourier_transform(band, inverse=which == inverse_fourier)
+      case (to_latitudes)
+        allocate (at_home(2 * fields, size(home%latitude)))
+        do parity = symmetric, antisymmetric
+          call get_columns(parts(parity), grid, home, at_home)
+          call exchange(at_home, home%counts, columns(:, :, parity), away%counts)
+        end do
+        call join_hemispheres(band, away, columns)
+      case (to_wavenumbers)
+        allocate (at_home(2 * fields, size(home%latitude)))
+        call split_hemispheres(band, grid, away, columns)
+        do parity = symmetric, antisymmetric
+          call exchange(columns(:, :, parity), away%counts, at_home, home%counts)
+          call put_columns(parts(parity), grid, home, at_home)
+        end do
+      end select
+    end subroutine
 
-    t = grid%truncation
-    p%rows = 2 * fields
-    p%ld = padded(p%rows)
-    p%wavenumbers = [(w, w = merge(rank_count, my_rank, my_rank == 0), t, rank_count)]
-    groups = size(p%wavenumbers)
-    p%degrees = (t - p%wavenumbers + 3 - parity) / 2
-    p%latitudes = [(count(grid%reach >= p%wavenumbers(g)), g = 1, groups)]
-    p%table_ld = padded(p%latitudes)
-    p%spectral_at = running_total(p%ld * int(padded(p%degrees), jpib))
-    p%fourier_at = running_total(p%ld * int(p%table_ld, jpib))
-    p%table_at = running_total(p%table_ld * int(padded(p%degrees), jpib))
-
-    allocate (table(p%table_at(groups + 1)), spectral(p%spectral_at(groups + 1)), source=0.0_wp)
-    do g = 1, groups
-      w = p%wavenumbers(g)
-      group(1:p%table_ld(g), 1:p%degrees(g)) => table(p%table_at(g) + 1:)
-      group(:p%latitudes(g), :) = real(functions_of_part(w, grid%mu(t + 2 - p%latitudes(g):)), wp)
-      group(1:p%ld, 1:p%degrees(g)) => spectral(p%spectral_at(g) + 1:)
-      group(:p%rows, :) = real(reshape(noise(2 * w + parity, p%rows * p%degrees(g)), [p%rows, p%degrees(g)]), wp)
-    end do
-    call hipCheck(hipMalloc(p%table, source=table))
-    call hipCheck(hipMalloc(p%spectral, source=spectral))
-    call hipCheck(hipMalloc(p%fourier, dims8=[p%fourier_at(groups + 1)]))
-
-    if (my_rank == 0) call hipCheck(hipMalloc(p%zonal_table, source=functions_of_part(0, grid%mu)))
-    if (my_rank /= 0) call hipCheck(hipMalloc(p%zonal_table, 0, 0))
-    call hipCheck(hipMalloc(p%zonal_spectral, source=noise(parity, fields * size(p%zonal_table, 2))))
-    call hipCheck(hipMalloc(p%zonal_fourier, fields * size(p%zonal_table, 1)))
-
-  contains
-
-    function functions_of_part(wavenumber, mu) result(chosen)
-      integer, intent(in) :: wavenumber
-      real(jprd), intent(in) :: mu(:)
-      real(jprd), allocatable :: chosen(:, :)
-
-      associate (every => legendre_functions(wavenumber, t + 1, mu))
-        chosen = every(:, 1 + parity::2)
-      end associate
-    end function
-
-  end subroutine
-
-  !> Numbers between -1 and 1 that depend on the seed alone, so that the fields are the same on any number of ranks.
-  function noise(seed, length)
-    integer, intent(in) :: seed, length
-    real(jprd), allocatable :: noise(:)
-    integer(jpib), parameter :: modulus = 2147483647, multiplier = 48271  ! Lehmer's generator.
-    integer(jpib) :: state
-    integer :: i
-
-    allocate (noise(length))
-    state = 1 + seed * 700001_jpib
-    do i = 1, length
-      state = mod(state * multiplier, modulus)
-      noise(i) = 2 * real(state, jprd) / modulus - 1
-    end do
-  end function
-
-  subroutine tear_down(p)
-    type(part), intent(inout) :: p
-
-    call hipCheck(hipFree(p%spectral))
-    call hipCheck(hipFree(p%table))
-    call hipCheck(hipFree(p%fourier))
-    call hipCheck(hipFree(p%zonal_spectral))
-    call hipCheck(hipFree(p%zonal_table))
-    call hipCheck(hipFree(p%zonal_fourier))
-  end subroutine
-
-  !> A copy on the host of all the spectral coefficients of a part.
-  function coefficients(p)
-    type(part), intent(in) :: p
-    real(jprd), allocatable :: coefficients(:)
-    real(wp), allocatable, target :: waves(:)
-    real(jprd), allocatable, target :: zonal(:)
-
-    allocate (waves(size(p%spectral, kind=jpib)), zonal(size(p%zonal_spectral)))
-    call hipCheck(hipMemcpy(waves, p%spectral, hipMemcpyDefault))
-    call hipCheck(hipMemcpy(zonal, p%zonal_spectral, hipMemcpyDefault))
-    coefficients = [zonal, real(waves, jprd)]
-  end function
-
-  real(jprd) function flops(p)
-    type(part), intent(in) :: p
-    flops = p%rows * (2 * sum(real(p%degrees, jprd) * p%latitudes) + size(p%zonal_table))
-  end function
-
-  elemental integer(jpim) function padded(extent)
-    integer(jpim), intent(in) :: extent
-    padded = (extent + 7) / 8 * 8
-  end function
-
-  !> Where each of the blocks starts if they lie one after another, and then where the last one ends.
-  function running_total(sizes) result(starts)
-    integer(jpib), intent(in) :: sizes(:)
-    integer(jpib) :: starts(size(sizes) + 1)
-    integer :: i
-
-    starts(1) = 0
-    do i = 1, size(sizes)
-      starts(i + 1) = starts(i) + sizes(i)
-    end do
   end function

@@ -7,7 +7,9 @@
 #include "cpu/device/device.hpp"
 #include "cpu/fft/kernels.hpp"
 #include "cpu/kernels.hpp"
+#include "cpu/lapack/kernels.hpp"
 #include "cpu/sparse/kernels.hpp"
+#include "kernels/solver_steps.hpp"
 
 namespace sheaf::cpu {
 namespace {
@@ -77,6 +79,7 @@ const Backend* open_backend() {
       .streams = streams(),
       .kernels = kernel_table([](const auto& problem, Stream stream) { queue(problem, stream); }),
       .largest_triangle = largest_triangle,
+      .widest_small = widest_small,
       .vendor = nullptr};
   return &backend;
 }
