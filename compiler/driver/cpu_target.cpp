@@ -6,18 +6,27 @@ namespace sheaf::driver {
 
 void compile_for_cpu(Build& build, const Job& job) {
   const CommandLine& line = build.line;
-  const Words preprocess = joined({{build.host.path, "-E", "-x", "c++", job.source, "-DSHEAF_TARGET_CPU"},
+  std::string source = job.source;
+  if (source == "-") write_file(source = build.workspace.file(".hip"), read_file("-"));
+  const Words preprocess = joined({{build.host.path, "-E", "-x", "c++", source, "-DSHEAF_TARGET_CPU"},
                                    line.narrow_warps ? Words{"-DSHEAF_WARP_SIZE=32"} : Words{},
                                    job.options,
                                    thrust_adapters(),
                                    job.preprocessor,
-                                   each_after("-include", joined({{"sheaf/kernel/cpu.h"}, line.includes})),
-                                   job.dependencies});
-  if (job.stage == Stage::preprocess) return run(joined({preprocess, line.listing, {"-o", job.output}}));
+                                   each_after("-include", joined({{"sheaf/kernel/cpu.h"}, line.includes}))});
+  if (job.stage == Stage::preprocess && !line.listing.empty()) {
+    return run(joined({preprocess, job.dependencies, line.listing, {"-o", job.output}}));
+  }
 
   const std::string text = build.workspace.file(".ii");
-  run(joined({preprocess, {"-o", text}}));
-  write_file(text, rewrite::for_cpu(read_file(text)));
+  const auto pass = [&](const Words& options) {
+    run(joined({preprocess, options, {"-o", text}}));
+    return read_file(text);
+  };
+  const std::string for_host = pass(job.dependencies);
+  const std::string merged = rewrite::merge_passes(for_host, pass({"-D__HIP_DEVICE_COMPILE__", "-w"}));
+  if (job.stage == Stage::preprocess) return write_file(job.output, merged);
+  write_file(text, rewrite::for_cpu(merged));
 
   // A large frame must not step over a fiber's guard page, and a kernel in a shared library must be inlined too.
   const Words for_kernels{"-fstack-clash-protection", "-fno-semantic-interposition"};

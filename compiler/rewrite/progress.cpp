@@ -27,6 +27,7 @@ const Names warp_operations{"__activemask",
                             "__shfl_up",
                             "__shfl_xor",
                             "__syncwarp",
+                            "__threadfence_block",
                             "__builtin_amdgcn_wave_barrier"};
 
 Range group(const Source& source, Position open) { return {open, source.after(open)}; }
@@ -143,7 +144,7 @@ class Tracker {
     }
     source_.insert_after(last, mark(last));
     // The lanes that took a shorter way must not read what the others have yet to store.
-    if (mentions(source_, statement, volatiles_)) source_.insert_after(last, " ::__syncwarp();");
+    if (mentions(source_, statement, volatiles_)) source_.insert_after(last, " ::sheaf::kernel::converge();");
   }
 
   void track_part(Range part, const std::string& opening) {
@@ -170,9 +171,9 @@ class Tracker {
       source_.insert_after(at, " ::sheaf::kernel::in_step(");
       source_.insert_before(value.end, ")");
     } else {
-      source_.insert_after(before, " ::__syncwarp();");
+      source_.insert_after(before, " ::sheaf::kernel::converge();");
     }
-    source_.insert_after(expression.end, mark(expression.end) + " ::__syncwarp();");
+    source_.insert_after(expression.end, mark(expression.end) + " ::sheaf::kernel::converge();");
   }
 
   Source& source_;

@@ -9,7 +9,7 @@ namespace {
 void rewrite_qualifiers(Source& source) {
   for (Position at = 0; at < source.size(); ++at) {
     if (!source[at].starts_with("__")) continue;
-    if (is_any_of(source[at], {"__global__", "__device__", "__constant__", "__managed__"})) {
+    if (is_any_of(source[at], {"__global__", "__host__", "__device__", "__constant__", "__managed__"})) {
       source.erase({at, at + 1});
     } else if (source[at] == "__launch_bounds__") {
       source.erase({at, after_attribute(source, at)});

@@ -13,6 +13,10 @@ class SyntaxError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// One text, from a source that has been preprocessed without __HIP_DEVICE_COMPILE__ and with it. In a kernel, a
+/// function runs the second pass's body. Everything outside the bodies is the first's.
+std::string merge_passes(std::string_view host_pass, std::string_view device_pass);
+
 /// `preprocessed` is a source that has included sheaf/kernel/cpu.h, whose functions the result calls. Every line keeps
 /// its number, so the compiler, the debugger and the sanitizers name the user's files and lines.
 std::string for_cpu(std::string_view preprocessed);

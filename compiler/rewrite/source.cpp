@@ -75,7 +75,7 @@ Lexeme first_token(std::string_view rest) {
 
 }  // namespace
 
-Source::Source(std::string_view text) : text_(text) {
+Source::Source(std::string_view text) : text_(text), markers_{{text.begin(), {"<input>", 1, false}}} {
   bool starts_line = true;
   for (std::string_view rest = text; !rest.empty();) {
     std::size_t length = 1;
@@ -83,7 +83,7 @@ Source::Source(std::string_view text) : text_(text) {
       starts_line = true;
     } else if (rest[0] == '#' && starts_line) {
       length = line_length(rest);
-      directives_.push_back(rest.substr(0, length));
+      note_directive(rest.substr(0, length));
     } else if (rest[0] == '/' && rest.starts_with("//")) {
       length = line_length(rest);
     } else if (rest[0] == '/' && rest.starts_with("/*")) {
@@ -97,6 +97,20 @@ Source::Source(std::string_view text) : text_(text) {
     rest.remove_prefix(length);
   }
   pair_brackets();
+}
+
+// A line marker reads: # 12 "file" flags
+void Source::note_directive(std::string_view directive) {
+  const std::size_t open = directive.find('"');
+  const std::size_t close = directive.rfind('"');
+  int next_line = 0;
+  if (!directive.starts_with("# ") || open == close ||
+      std::from_chars(directive.begin() + 2, directive.end(), next_line).ec != std::errc()) {
+    return;
+  }
+  const bool is_system_header = directive.find('3', close) != std::string_view::npos;
+  markers_.push_back(
+      {directive.end(), {directive.substr(open + 1, close - open - 1), next_line - 1LL, is_system_header}});
 }
 
 void Source::pair_brackets() {
@@ -151,25 +165,17 @@ std::string Source::edited() const {
   return result.append(copied, text_.end());
 }
 
-void Source::fail(Position at, const std::string& reason) const {
+Location Source::location(Position at) const {
   const char* place = at < size() ? tokens_[at].text.begin() : text_.end();
-  std::string_view file = "<input>";
-  const char* counted_from = text_.begin();
-  long long line = 1;
-  // A line marker reads: # 12 "file" flags
-  for (const std::string_view directive : directives_) {
-    const std::size_t open = directive.find('"');
-    int number = 0;
-    if (directive.begin() > place || !directive.starts_with("# ") || open == std::string_view::npos ||
-        std::from_chars(directive.begin() + 2, directive.end(), number).ec != std::errc()) {
-      continue;
-    }
-    file = directive.substr(open + 1, directive.rfind('"') - open - 1);
-    counted_from = directive.end();
-    line = number - 1LL;
-  }
-  line += std::count(counted_from, place, '\n');
-  throw SyntaxError(std::string(file) + ':' + std::to_string(line) + ": error: " + reason);
+  const LineMarker& marker = *std::prev(std::ranges::upper_bound(markers_, place, {}, &LineMarker::end));
+  Location found = marker.location;
+  found.line += std::count(marker.end, place, '\n');
+  return found;
+}
+
+void Source::fail(Position at, const std::string& reason) const {
+  const Location place = location(at);
+  throw SyntaxError(std::string(place.file) + ':' + std::to_string(place.line) + ": error: " + reason);
 }
 
 }  // namespace sheaf::rewrite

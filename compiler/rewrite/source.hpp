@@ -21,6 +21,13 @@ struct Range {
   bool contains(Position at) const { return at >= first && at < end; }
 };
 
+/// A place in the files that were preprocessed.
+struct Location {
+  std::string_view file;  ///< As a line marker spells it between its quotes.
+  long long line;
+  bool is_system_header;
+};
+
 inline bool is_any_of(std::string_view text, std::initializer_list<std::string_view> choices) {
   return std::ranges::find(choices, text) != choices.end();
 }
@@ -57,6 +64,8 @@ class Source {
 
   std::string edited() const;
 
+  Location location(Position at) const;
+
   [[noreturn]] void fail(Position at, const std::string& reason) const;
 
  private:
@@ -72,11 +81,18 @@ class Source {
     std::string after;
   };
 
+  /// Its location is that of the line which it ends on.
+  struct LineMarker {
+    const char* end;
+    Location location;
+  };
+
+  void note_directive(std::string_view directive);
   void pair_brackets();
 
   std::string_view text_;
   std::vector<Token> tokens_;
-  std::vector<std::string_view> directives_;
+  std::vector<LineMarker> markers_;
   std::map<Position, Edit> edits_;
 };
 

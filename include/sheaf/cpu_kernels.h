@@ -56,6 +56,7 @@ struct Configuration {
   dim3 block;
   size_t shared_bytes;
   hipStream_t stream;
+  bool is_cooperative; /* All blocks must run at once, since they may wait for each other. */
 };
 
 /* How far a thread has come in a function or a loop. With those around it, this orders the lanes of a warp as a GPU's

@@ -291,6 +291,36 @@ __global__ void rely_on_lock_step(int* out) {
 TEST(Warps, KeepInStepOnVolatileMemory) {
   EXPECT_EQ(results_of(rely_on_lock_step, 1, warpSize), Ints(warpSize, 1001 + warpSize));
 }
+
+__global__ void exchange_across_fence(int* out) {
+  __shared__ int values[128];
+  values[rank()] = rank();
+  if (lane() < 8) {
+    __threadfence_block();
+    const int other = values[rank() ^ 7];
+    __threadfence_block();
+    values[rank()] = other;
+  }
+  __threadfence_block();
+  out[rank()] = values[rank() ^ (warpSize - 1)];
+}
+
+TEST(Warps, MeetAtABlocksFence) {
+  EXPECT_EQ(results_of(exchange_across_fence, 1, 128), tabulate(128, [](int t) {
+              const int from = t ^ (warpSize - 1);
+              return from % warpSize < 8 ? from ^ 7 : from;
+            }));
+}
+
+__host__ __device__ void sum_prefixes(volatile int* values, int size) {
+  for (int at = 1; at < size; ++at) values[at] = values[at] + values[at - 1];
+}
+
+TEST(Warps, AreNothingToAFunctionOnTheHost) {
+  Ints values(3000, 1);
+  sum_prefixes(values.data(), 3000);
+  EXPECT_EQ(values, tabulate(3000, [](int i) { return i + 1; }));
+}
 #endif
 
 __device__ int group_sum(cg::thread_group group, int* memory, int value) {

@@ -1,8 +1,12 @@
 // Wrong kernels on the CPU: each gives a message, or shows in checked mode.
 #include <sheaf/kernel_target.h>
 #include <sheaf/sheaf.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <csignal>
+#include <cstdint>
+#include <set>
 
 #include "support.hpp"
 
@@ -22,6 +26,26 @@ __global__ void wait_in_two_places(int* out) {
 TEST_F(Faults, ABarrierThatCanNeverComplete) {
   EXPECT_DEATH(results_of(wait_in_two_places, 1, 128),
                "kernel wait_in_two_places, block \\(0, 0, 0\\), thread \\(64, 0, 0\\): a barrier can never complete");
+}
+
+__global__ void spin_before_barrier(int*) {
+  __shared__ volatile int flag;
+  flag = 0;
+  __syncthreads();
+  // A thread that has lost its core for the whole time must still spin a little afterwards.
+  const long long end = clock64() + 5'100'000'000;
+  for (int late = 0; threadIdx.x == 70 && flag == 0 && late < 10000; late += clock64() > end) {
+  }
+  __syncthreads();
+  flag = 1;
+}
+
+TEST_F(Faults, ASpinThatHoldsUpABarrier) {
+  if (std::getenv("SHEAF_CHECK") != nullptr) GTEST_SKIP() << "it takes 5 s, so once is enough";
+  testing::internal::CaptureStderr();
+  results_of(spin_before_barrier, 1, 128);
+  EXPECT_NE(testing::internal::GetCapturedStderr().find("thread (70, 0, 0): this thread has kept others at a barrier"),
+            std::string::npos);
 }
 
 __global__ void assume_32_lanes(int* out) { out[threadIdx.x] = __shfl_sync(0xffffffff, 1, 0); }
@@ -55,6 +79,26 @@ TEST_F(Faults, AStackOverflow) {
   overflow<true><<<1, 4>>>(nullptr);
   EXPECT_EQ(hipGetLastError(), hipErrorOutOfMemory);
   EXPECT_HIP(hipDeviceSetLimit(hipLimitStackSize, 0));
+}
+
+__global__ void note_frame(std::uintptr_t* frames) {
+  __syncthreads();
+  frames[threadIdx.x] = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+}
+
+TEST(Stacks, AreReusedAndCommittedOnlyAsTouched) {
+  const Device<std::uintptr_t> frames(1024);
+  note_frame<<<1, 1024>>>(frames.data());
+  const std::vector<std::uintptr_t> first = frames.read();
+  note_frame<<<1, 1024>>>(frames.data());
+  EXPECT_EQ(frames.read(), first);
+  EXPECT_EQ(std::set(first.begin(), first.end()).size(), 1024U);
+  const auto page = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
+  for (const std::uintptr_t frame : first) {
+    unsigned char state = 1;
+    ASSERT_EQ(mincore(reinterpret_cast<void*>((frame - 150'000) / page * page), page, &state), 0);
+    ASSERT_EQ(state & 1, 0);
+  }
 }
 
 __global__ void store_at(int* address) { *address = 1; }

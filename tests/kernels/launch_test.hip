@@ -2,6 +2,7 @@
 #include <rocblas/rocblas.h>
 
 #include <atomic>
+#include <cfenv>
 #include <thread>
 
 #include "support.hpp"
@@ -103,6 +104,55 @@ TEST(Launch, RunsALambda) {
   EXPECT_EQ(out.read(), tabulate(1000, [](int i) { return 3 * i; }));
 }
 
+__host__ __device__ constexpr int pass() {
+#if __HIP_ARCH_HAS_DOUBLES__
+  return 2;
+#else
+  return 1;
+#endif
+}
+
+#ifdef __HIP_DEVICE_COMPILE__
+__host__ __device__ void count_up(int* count) { atomicAdd(count, pass()); }
+#else
+__host__ __device__ void count_up(int* count) { *count += 10 * pass(); }
+#endif
+
+__global__ void count_on_device([[maybe_unused]] int* out) {
+#ifdef __HIP_DEVICE_COMPILE__
+  count_up(out);
+  if (global_rank() == 0) out[1] = __LINE__;
+#endif
+}
+
+constexpr int line_in_kernel = __LINE__ - 4;
+
+TEST(Launch, RunsWhatIsWrittenForTheDevicesPass) {
+  static_assert(pass() > 0);
+  const Device<int> out(2);
+  count_on_device<<<1000, 100>>>(out.data());
+  EXPECT_EQ(out.read(), (Ints{200000, line_in_kernel}));
+  int count = 0;
+  count_up(&count);
+  EXPECT_EQ(count, 10);
+}
+
+__global__ void divide(float* x) {
+  x[blockIdx.x] /= 3;
+  __syncthreads();
+  x[blockIdx.x] /= x[gridDim.x] + static_cast<float>(blockIdx.x % 2);
+}
+
+TEST(Launch, IgnoresTheCallersFloatingPointMode) {
+  const Device<float> x(std::vector<float>{1, 1, 1, 1, 0});
+  std::fesetround(FE_DOWNWARD);
+  feenableexcept(FE_DIVBYZERO);
+  divide<<<4, 1>>>(x.data());
+  EXPECT_EQ(std::fegetround(), FE_DOWNWARD);
+  std::fesetenv(FE_DFL_ENV);
+  EXPECT_EQ(x.read(), (std::vector<float>{INFINITY, 0x1.555556p-2F, INFINITY, 0x1.555556p-2F, 0}));
+}
+
 /// Counts the copies of itself that the host has.
 struct alignas(16) Counted {
   Counted() { ++live; }
@@ -145,6 +195,28 @@ TEST(Launch, CountsThreadsBeyondAnInt) {
   note_last<<<blocks, 1000>>>(out.data(), from);
   const std::vector<unsigned> ranks = out.read();
   for (unsigned i = 0; i < 3000; ++i) ASSERT_EQ(ranks[i], from + i);
+}
+
+__global__ void meet_other_blocks(int* count) {
+  atomicAdd(count, 1);
+  while (atomicAdd(count, 0) < static_cast<int>(gridDim.x)) {
+  }
+}
+
+TEST(Launch, IsCooperativeOnlyIfAllBlocksRunAtOnce) {
+  const auto launch = [](int blocks) {
+    const Device<int> count(1);
+    int* address = count.data();
+    void* arguments[] = {&address};
+    const hipError_t error = hipLaunchCooperativeKernel(meet_other_blocks, blocks, 1, arguments, 0, nullptr);
+    EXPECT_EQ(hipGetLastError(), error);
+    EXPECT_EQ(count.read(), Ints{error == hipSuccess ? blocks : 0});
+    return error;
+  };
+  int blocks = 1;
+  while (launch(blocks) == hipSuccess) blocks *= 2;
+  EXPECT_GT(blocks, 1);
+  EXPECT_EQ(launch(blocks), hipErrorCooperativeLaunchTooLarge);
 }
 
 TEST(Launch, OfABadShapeIsAnErrorAndRunsNothing) {

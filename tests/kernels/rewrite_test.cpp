@@ -43,6 +43,18 @@ TEST(Rewriter, KeepsEachLineWhereItWas) {
   EXPECT_EQ(line_of("last"), 11);
 }
 
+TEST(Rewriter, GivesADeviceFunctionTheBodyAndLinesOfTheDevicesPass) {
+  const std::string file = "# 10 \"a.h\" 1 3\n";
+  EXPECT_EQ(merge_passes(file + "int h() { a; }\n\n__device__ int f() { b;\n} int x;",
+                         file + "int h() { c; }\n__device__ int f() { d; }\n\nint y;"),
+            file + "int h() { a; }\n\n__device__ int f() \n# 11 \"a.h\" 3\n{ d; }\n# 13 \"a.h\" 3\n int x;");
+}
+
+TEST(Rewriter, DoesNotTakeOneFunctionForAnotherOfItsSignature) {
+  const std::string both = "\nstruct B { __device__ int f() { return 2; } };";
+  EXPECT_EQ(merge_passes(both, "struct A { __device__ int f() { return 1; } };" + both), both);
+}
+
 TEST(Rewriter, NamesTheLineThatItCannotRead) {
   const std::string start = "# 1 \"other.h\"\n\n# 40 \"my file.hip\" 2\n\n";
   EXPECT_EQ(refusal_of(start + "k<<<1, 1>>(x);"),

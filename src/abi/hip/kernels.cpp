@@ -111,12 +111,16 @@ hipError_t sheaf_kernel_launch(const Kernel* kernel, const Configuration* config
       require(arguments != nullptr && arguments[index] != nullptr, Fault::null_pointer, "kernel ", kernel->name,
               ": the address of argument ", index, " is null");
     }
-    const auto [grid, block, shared_bytes, stream] = *configuration;
+    const auto [grid, block, shared_bytes, stream, is_cooperative] = *configuration;
     require(stream == nullptr || backend.streams.may_exist(abi::inner(stream)), Fault::bad_resource, "kernel ",
             kernel->name, ": the stream does not exist");
-    cpu::submit_launch(
-        {kernel, grid, block, shared_bytes, arguments, backend.devices.limit(Limit::stack), backend.is_checked},
-        abi::inner(stream));
+    const cpu::Launch launch{
+        kernel, grid, block, shared_bytes, arguments, backend.devices.limit(Limit::stack), backend.is_checked};
+    if (is_cooperative && launch.blocks() > cpu::blocks_at_once(launch)) {
+      return refuse(hipErrorCooperativeLaunchTooLarge, *kernel, "a cooperative launch has ", launch.blocks(),
+                    " blocks, but the CPU runs only ", cpu::blocks_at_once(launch), " at once");
+    }
+    cpu::submit_launch(launch, abi::inner(stream));
     return hipSuccess;
   });
 }

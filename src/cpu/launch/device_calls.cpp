@@ -58,10 +58,7 @@ void sheaf_kernel_yield(Scheduler* scheduler) {
 
 void sheaf_kernel_abort(const char* reason) {
   if (const Scheduler* scheduler = sheaf_kernel_state.scheduler) {
-    const dim3 block = blockIdx;
-    const dim3 thread = threadIdx;
-    std::fprintf(stderr, "sheaf: kernel %s, block (%u, %u, %u), thread (%u, %u, %u): %s\n",
-                 scheduler->launch().kernel->name, block.x, block.y, block.z, thread.x, thread.y, thread.z, reason);
+    scheduler->report(threadIdx, reason);
   } else {
     std::fprintf(stderr, "sheaf: %s\n", reason);
   }

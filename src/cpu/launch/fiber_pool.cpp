@@ -14,12 +14,6 @@
 namespace sheaf::cpu {
 namespace {
 
-std::size_t most_fibers() {
-  std::size_t mappings = 65530;
-  std::ifstream("/proc/sys/vm/max_map_count") >> mappings;
-  return mappings / 2 / Stack::mappings;
-}
-
 class FiberPool {
  public:
   /// A set that is counted as `count` fibers or more, or null if other threads have too many.
@@ -73,6 +67,15 @@ FiberPool& pool() {
 }
 
 }  // namespace
+
+std::size_t most_fibers() {
+  static const std::size_t most = [] {
+    std::size_t mappings = 65530;
+    std::ifstream("/proc/sys/vm/max_map_count") >> mappings;
+    return mappings / 2 / Stack::mappings;
+  }();
+  return most;
+}
 
 void ReturnToPool::operator()(FiberSet* set) const noexcept { pool().give_back(set); }
 

@@ -26,6 +26,9 @@ struct ReturnToPool {
 
 using BorrowedFibers = std::unique_ptr<FiberSet, ReturnToPool>;
 
+/// How many fibers the pool lends at a time, unless one set is larger.
+std::size_t most_fibers();
+
 /// A set of at least `count` fibers, if possible the one that `user` had before. New fibers start in `body`, whose
 /// argument is the set. The caller must hold no other set.
 BorrowedFibers borrow_fibers(void* user, std::size_t count, std::size_t stack_bytes, Fiber::Body* body);

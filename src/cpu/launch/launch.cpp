@@ -8,15 +8,15 @@
 
 #include "cpu/device/device.hpp"
 #include "cpu/launch/block_runner.hpp"
+#include "cpu/launch/fiber_pool.hpp"
 #include "cpu/threads/parallel.hpp"
 
 namespace sheaf::cpu {
 namespace {
 
 void run_grid(const Launch& launch) {
-  const Index blocks = Index{launch.grid.x} * launch.grid.y * launch.grid.z;
-  // Nothing is known of a block's cost, so any two are worth two threads.
-  const int team = static_cast<int>(std::min<Index>(threads(), blocks));
+  const Index blocks = launch.blocks();
+  const int team = blocks_at_once(launch);
   parallel_ranges(blocks, team, blocks > team ? Help::mutual : Help::none,
                   [&launch](Index first, Index end) { BlockRunner::of_this_thread().run(launch, first, end); });
 }
@@ -48,6 +48,15 @@ class DeferredLaunch {
 };
 
 }  // namespace
+
+int blocks_at_once(const Launch& launch) {
+  // Nothing is known of a block's cost, so any two are worth two threads.
+  const Index team = std::min<Index>(threads(), launch.blocks());
+  if (launch.kernel->run_block != nullptr && !launch.is_checked) return static_cast<int>(team);
+  // A block that waits for fibers would never get them if those that have them wait for it.
+  const auto sets = static_cast<Index>(most_fibers() / (launch.block.x * launch.block.y * launch.block.z));
+  return static_cast<int>(std::clamp<Index>(sets, 1, team));
+}
 
 void submit_launch(const Launch& launch, Stream stream) {
   if (!may_defer()) return run_grid(launch);

@@ -1,7 +1,9 @@
 #include "cpu/launch/scheduler.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <cstdio>
 #include <ios>
 #include <span>
 
@@ -73,6 +75,7 @@ void Scheduler::spread_from(unsigned first) {
     warps_[warp].live = warps_[warp].ready = lanes_before(thread_count_) & ~lanes_before(first);
   }
   live_threads_ = thread_count_ - first;
+  stalled_since_.reset();
   home_rank_ = first;
   current_ = &threads_[first];
   std::swap(current_->fiber, *home_);
@@ -164,18 +167,42 @@ void Scheduler::release_block() {
   const auto stuck = std::ranges::find_if(warps, [](const cpu::Warp& warp) { return warp.waiting && !warp.yielded; });
   if (stuck != warps.end()) {
     const auto lane = static_cast<unsigned>(std::countr_zero(stuck->waiting));
-    thread_index_ = threads_[(stuck - warps.begin()) * warp_size_ + lane].index;
+    thread_index_ = index_of(*stuck, stuck->waiting);
     sheaf_kernel_abort(message("a barrier can never complete: this thread waits for the lanes 0x", std::hex,
                                stuck->mask_of(lane), " of its warp, and some of them wait at another barrier")
                            .c_str());
   }
-  if (std::ranges::any_of(warps, &cpu::Warp::yielded)) {
+  if (const auto spinning = std::ranges::find_if(warps, &cpu::Warp::yielded); spinning != warps.end()) {
+    if (std::ranges::any_of(warps, &cpu::Warp::at_barrier)) watch_barrier(*spinning);
     for (cpu::Warp& warp : warps) warp.ready = std::exchange(warp.yielded, 0);
   } else {
     for (cpu::Warp& warp : warps) warp.ready = warp.live;
     counted_ = std::exchange(counting_, 0);
+    stalled_since_.reset();
   }
   warp_ = &warps_[random_below(warp_count_)];
+}
+
+/// That of the first of the lanes.
+Coordinates Scheduler::index_of(const cpu::Warp& warp, Lanes lanes) const {
+  return threads_[(&warp - warps_.data()) * warp_size_ + std::countr_zero(lanes)].index;
+}
+
+/// Nothing can tell whether a thread will spin for ever, so this only says so once, and the kernel goes on.
+void Scheduler::watch_barrier(const cpu::Warp& spinning) {
+  static std::atomic_flag has_printed;
+  if (!stalled_since_) stalled_since_ = Clock::now();
+  if (Clock::now() - *stalled_since_ < patience || has_printed.test_and_set()) return;
+  report(index_of(spinning, spinning.yielded),
+         message("this thread has kept others at a barrier for ", patience.count(),
+                 " s; if it waits for what they do after that, the barrier can never complete")
+             .c_str());
+}
+
+void Scheduler::report(dim3 thread, const char* text) const {
+  const dim3 block = blockIdx;
+  std::fprintf(stderr, "sheaf: kernel %s, block (%u, %u, %u), thread (%u, %u, %u): %s\n", launch_->kernel->name,
+               block.x, block.y, block.z, thread.x, thread.y, thread.z, text);
 }
 
 /// Zero, unless the order is shuffled.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <random>
@@ -42,11 +43,17 @@ struct Scheduler {
   const Exchange& exchange(Lanes mask, unsigned long long value);
   void yield();
 
+  /// Prints the text, after the names of the kernel, the block and that thread of it.
+  void report(dim3 thread, const char* text) const;
+
   const cpu::Launch& launch() const { return *launch_; }
   const cpu::Fiber& running_fiber() const { return current_ == nullptr ? *home_ : current_->fiber; }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   static constexpr int prefetch_distance = 3;
+  static constexpr std::chrono::seconds patience{5};
 
   struct Thread {
     cpu::Fiber fiber;
@@ -102,6 +109,8 @@ struct Scheduler {
   void swap_fibers_with_set();
   bool find_ready_warp();
   void release_block();
+  Coordinates index_of(const cpu::Warp& warp, Lanes lanes) const;
+  void watch_barrier(const cpu::Warp& spinning);
   unsigned random_below(unsigned count);
 
   State& state_ = sheaf_kernel_state;
@@ -119,8 +128,9 @@ struct Scheduler {
   unsigned warp_count_ = 0;
   unsigned live_threads_ = 0;
   unsigned home_rank_ = 0;
-  int counting_ = 0;  ///< For the barrier that threads are arriving at.
-  int counted_ = 0;   ///< For the last one.
+  int counting_ = 0;                                ///< For the barrier that threads are arriving at.
+  int counted_ = 0;                                 ///< For the last one.
+  std::optional<Clock::time_point> stalled_since_;  ///< When some began to wait at it for others that spin.
   std::array<Thread, cpu::max_block_threads + prefetch_distance> threads_;
   std::array<cpu::Warp, cpu::max_block_threads / cpu::min_warp_size> warps_;
 };

@@ -22,6 +22,9 @@ class Warp {
   Lanes yielded = 0;  ///< Those that can run once the rest of the block has had a turn.
   Lanes waiting = 0;  ///< Those in a warp operation.
 
+  /// If none is running.
+  Lanes at_barrier() const { return live & ~(ready | yielded | waiting); }
+
   /// Notes that the lane waits in a warp operation. The result is filled in when it may go on.
   const kernel::Exchange& arrive(unsigned lane, Lanes mask, unsigned long long value, const kernel::Progress* at) {
     waiting |= lane_bit(lane);
@@ -53,8 +56,8 @@ class Warp {
 
   std::array<Request, max_warp_size> requests_;
   std::array<kernel::Exchange, max_warp_size> results_;
-  std::array<unsigned long long, max_warp_size>
-      values_;  ///< A copy, since a lane may arrive again before all have read.
+  /// A copy, since a lane may arrive again before all have read.
+  std::array<unsigned long long, max_warp_size> values_;
 };
 
 }  // namespace sheaf::cpu

@@ -13,6 +13,14 @@ inline void poll() {
   if (polls % 1024 == 0) sheaf_kernel_yield(sheaf_kernel_state.scheduler);
 }
 
+/// As the mask of a warp operation, it stands for the lanes that would be active on a GPU.
+constexpr Lanes active_lanes = 0;
+
+/// Waits for those lanes. It does nothing on the host, where a __host__ __device__ function may come to it.
+SHEAF_INTRINSIC void converge() {
+  if (is_in_kernel()) sheaf_kernel_exchange(sheaf_kernel_state.scheduler, active_lanes, 0);
+}
+
 }  // namespace kernel
 }  // namespace sheaf
 
@@ -25,9 +33,10 @@ SHEAF_INTRINSIC int __syncthreads_count(int predicate) {
 SHEAF_INTRINSIC int __syncthreads_and(int predicate) { return __syncthreads_count(!predicate) == 0; }
 SHEAF_INTRINSIC int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) != 0; }
 
-// A block's threads share one thread of the system, so only the compiler could reorder their accesses.
+// A block's threads share one thread of the system, so they need no fence. But AMD's lanes run in lock step, so that
+// programs use this as a warp's barrier.
 SHEAF_INTRINSIC void __threadfence_block() {
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  sheaf::kernel::converge();
   sheaf::kernel::poll();
 }
 

@@ -21,6 +21,11 @@ class Function {
     return error != hipSuccess ? error : use(*kernel);
   }
 
+  hipError_t launch(const char* routine, const Configuration& configuration, void* const* arguments) const {
+    return visit(routine,
+                 [&](const Kernel& kernel) { return sheaf_kernel_launch(&kernel, &configuration, arguments); });
+  }
+
   /// For a setting that the host has no use for.
   hipError_t check_hint(const char* routine, bool is_valid) const {
     return visit(routine, [=](const Kernel&) {
@@ -37,16 +42,12 @@ class Function {
 
 inline hipError_t hipLaunchKernel(sheaf::kernel::Function function, dim3 grid, dim3 block, void** arguments,
                                   size_t shared_bytes = 0, hipStream_t stream = nullptr) {
-  const sheaf::kernel::Configuration configuration{grid, block, shared_bytes, stream};
-  return function.visit(__func__, [&](const sheaf::kernel::Kernel& kernel) {
-    return sheaf_kernel_launch(&kernel, &configuration, arguments);
-  });
+  return function.launch(__func__, {grid, block, shared_bytes, stream, false}, arguments);
 }
 
-/// The host has no barrier for a whole grid, so this is like any other launch.
 inline hipError_t hipLaunchCooperativeKernel(sheaf::kernel::Function function, dim3 grid, dim3 block, void** arguments,
                                              unsigned int shared_bytes, hipStream_t stream) {
-  return hipLaunchKernel(function, grid, block, arguments, shared_bytes, stream);
+  return function.launch(__func__, {grid, block, shared_bytes, stream, true}, arguments);
 }
 
 inline hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, sheaf::kernel::Function function) {

@@ -26,6 +26,11 @@ SHEAF_INTRINSIC constexpr T& read(T& other) {
   return other;
 }
 
+/// Chooses between the two bodies of a function that serves the host and the device.
+SHEAF_INTRINSIC constexpr bool is_in_kernel() {
+  return __builtin_is_constant_evaluated() ? false : sheaf_kernel_state.scheduler != nullptr;
+}
+
 SHEAF_INTRINSIC unsigned int rank_in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }

@@ -20,7 +20,7 @@ namespace kernel {
 class PendingLaunch {
  public:
   PendingLaunch(dim3 grid, dim3 block, size_t shared_bytes = 0, hipStream_t stream = nullptr)
-      : configuration_{grid, block, shared_bytes, stream}, outer_(sheaf_kernel_state.pending) {
+      : configuration_{grid, block, shared_bytes, stream, false}, outer_(sheaf_kernel_state.pending) {
     sheaf_kernel_state.pending = this;
   }
 
@@ -124,9 +124,8 @@ struct Threads<K, Indices<numbers...>, A...> {
 
   // The shape of this loop is what lets a compiler vectorise it.
   // - The counter is the int that most kernels compute from their indices, so addresses are linear in it.
-  // - threadIdx.x is 0 before and after each thread. If the body is all inlined, no store to it remains, nor the test
-  // of
-  //   the mode.
+  // - threadIdx.x is 0 before and after each thread. If the body is all inlined, no store to it remains, and no test
+  //   of the mode.
   // - The grid's first thread along x runs apart. That settles a stencil's i > 0, and GCC can split the loop at i < n.
   static SHEAF_INTRINSIC void loop(void* const* addresses, const typename Argument<A>::Stored... arguments) {
     const dim3 size = blockDim;

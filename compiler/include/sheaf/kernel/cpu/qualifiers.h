@@ -5,12 +5,14 @@
 
 // These expand to themselves, and so reach the rewriter.
 #undef __global__
+#undef __host__
 #undef __device__
 #undef __shared__
 #undef __constant__
 #undef __managed__
 #undef __launch_bounds__
 #define __global__ __global__
+#define __host__ __host__
 #define __device__ __device__
 #define __shared__ __shared__
 #define __constant__ __constant__

@@ -44,8 +44,6 @@ class Iteration {
   Region& loop_;
 };
 
-constexpr Lanes active_lanes = 0;
-
 SHEAF_INTRINSIC const Exchange& exchange(Lanes mask, unsigned long long value) {
   return *sheaf_kernel_exchange(sheaf_kernel_state.scheduler, mask, value);
 }
@@ -53,7 +51,7 @@ SHEAF_INTRINSIC const Exchange& exchange(Lanes mask, unsigned long long value) {
 /// The value, once every active lane has computed its own.
 template <class T>
 SHEAF_INTRINSIC T in_step(T value) {
-  exchange(active_lanes, 0);
+  converge();
   return value;
 }
 
