@@ -2,7 +2,7 @@
 //
 //   template <int N> void scale(float* sheaf_0) {
 //     struct sheaf_kernel {
-//       using sheaf_signature = void(decltype(sheaf_0));
+//       using sheaf_signature = void(InSignature<decltype(sheaf_0)>);
 //       static sheaf_signature* sheaf_address() { return &scale<N>; }
 //       ...
 //       static void sheaf_thread(Passed<decltype(sheaf_0)> x) { BODY }
@@ -43,7 +43,7 @@ Parameters rename_parameters(Source& source, Position open) {
       source.insert_before(at, " " + name + " ");
     }
     const std::string type = "decltype(" + name + ")";
-    append_item(result.types, type + expansion);
+    append_item(result.types, "::sheaf::kernel::InSignature<" + type + ">" + expansion);
     append_item(result.arguments, name + expansion);
     append_item(result.of_thread, "__attribute__((unused)) ::sheaf::kernel::Passed<" + type + ">" + expansion + " " +
                                       std::string(is_named ? source[at] : ""));

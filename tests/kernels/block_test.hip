@@ -66,6 +66,31 @@ TEST(Barriers, KeepEachThreadsIndices) {
   EXPECT_EQ(out.read(), tabulate(105, [](int i) { return 104 - i; }));
 }
 
+__global__ void take_turns(int* __restrict__ out) {
+  int* const count = out + blockIdx.x * blockDim.x;
+  const int before = *count;
+  __syncthreads();
+  if (rank() == 70) *count = 5;
+  __syncthreads();
+  const int between = *count;
+  __syncthreads();
+  if (rank() == 0) return;
+  out[global_rank()] = between - before;
+}
+
+__global__ void pass_on(int* __restrict__ out) {
+  out[rank()] = 1;
+  __syncthreads();
+  out[(rank() + 1) % 100] += rank();
+  __syncthreads();
+  out[rank()] *= 2;
+}
+
+TEST(Barriers, OrderWhatARestrictedPointerReaches) {
+  EXPECT_EQ(results_of(take_turns, 2, 100), Ints(200, 5));
+  EXPECT_EQ(results_of(pass_on, 1, 100), tabulate(100, [](int t) { return t == 0 ? 200 : 2 * t; }));
+}
+
 __global__ void keep_private_array(int* out) {
   float own[4096];
   for (int i = 0; i < 4096; ++i) own[(i * 7 + rank()) % 4096] = static_cast<float>(rank() + i % 2);

@@ -70,6 +70,29 @@ TEST(Launch, TakesArgumentsAsACallDoes) {
   EXPECT_EQ(out.read(), Ints{1 + 10 + 102 + 2 + 1000 + 20000});
 }
 
+__constant__ const int* __restrict__ table_of_terms;
+
+__attribute__((amdgpu_waves_per_eu(1, 2))) void __global__ qualified(int* __restrict__ out, const int terms[],
+                                                                     volatile int at) {
+  *out += terms[at] + table_of_terms[0];
+}
+
+template <class T, bool = (sizeof(T) > 2)>
+__launch_bounds__(64) __global__ static auto qualified(T* __restrict__ out, const T* const __restrict in)
+    -> std::enable_if_t<std::is_integral<T>::value> {
+  *out += *in;
+}
+
+TEST(Launch, TakesQualifiedParameters) {
+  const Device<int> out(1);
+  const Device<int> terms(Ints{1, 20, 300});
+  const int* const table = terms.data();
+  EXPECT_HIP(hipMemcpyToSymbol(table_of_terms, &table, sizeof table));
+  qualified<<<1, 1>>>(out.data(), table, 1);
+  qualified<<<1, 1>>>(out.data(), table + 2);
+  EXPECT_EQ(out.read(), Ints{321});
+}
+
 TEST(Launch, NamesAKernelInAnyWay) {
   const Device<int> out(1);
   struct {
@@ -240,7 +263,7 @@ TEST(Launch, OfABadShapeIsAnErrorAndRunsNothing) {
   EXPECT_TRUE(is_bad_shape(error_of(1, device.maxThreadsPerBlock + 1)));
   EXPECT_TRUE(is_bad_shape(error_of(1, dim3(32, 33))));
   EXPECT_TRUE(is_bad_shape(error_of(dim3(1, device.maxGridSize[1] + 1), 1)));
-  EXPECT_TRUE(is_bad_shape(error_of(-1, 1)));
+  EXPECT_TRUE(is_bad_shape(error_of(~0U, 1)));
   EXPECT_EQ(error_of(1, 1, device.sharedMemPerBlock + 1), hipErrorInvalidValue);
   bounded<<<1, 129>>>(out.data());
   EXPECT_NE(hipGetLastError(), hipSuccess);

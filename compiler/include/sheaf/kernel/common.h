@@ -15,6 +15,12 @@
   } while (0)
 // clang-format on
 
+// These attributes steer AMD's code generator.
+#define amdgpu_flat_work_group_size(...)
+#define amdgpu_num_sgpr(...)
+#define amdgpu_num_vgpr(...)
+#define amdgpu_waves_per_eu(...)
+
 #define hipThreadIdx_x (threadIdx.x)
 #define hipThreadIdx_y (threadIdx.y)
 #define hipThreadIdx_z (threadIdx.z)

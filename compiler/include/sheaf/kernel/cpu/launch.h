@@ -95,7 +95,27 @@ struct Argument<T&, true> {
 };
 
 template <class T>
-using Passed = typename Argument<T>::Passed;
+struct Unrestricted {
+  using Type = T;
+};
+
+template <class T>
+struct Unrestricted<T* __restrict__> {
+  using Type = T*;
+};
+
+template <class T>
+struct Unrestricted<T& __restrict__> {
+  using Type = T&;
+};
+
+/// A parameter's type as the function's type has it. In a template, GCC would not drop a __restrict__ by itself.
+template <class T>
+using InSignature = typename Unrestricted<typename std::remove_cv<T>::type>::Type;
+
+template <class T>
+using Passed =
+    typename Argument<typename std::conditional<std::is_reference<T>::value, InSignature<T>, T>::type>::Passed;
 
 template <size_t...>
 struct Indices {};
@@ -126,7 +146,8 @@ struct Threads<K, Indices<numbers...>, A...> {
   // - The counter is the int that most kernels compute from their indices, so addresses are linear in it.
   // - threadIdx.x is 0 before and after each thread. If the body is all inlined, no store to it remains, and no test
   //   of the mode.
-  // - The grid's first thread along x runs apart. That settles a stencil's i > 0, and GCC can split the loop at i < n.
+  // - The grid's first thread along x runs apart, and the compiler is told so in the words that kernels use. That
+  //   settles a stencil's i > 0, and GCC can spend its one split of the loop on i < n.
   static SHEAF_INTRINSIC void loop(void* const* addresses, const typename Argument<A>::Stored... arguments) {
     const dim3 size = blockDim;
     const int first = static_cast<int>(blockIdx.x * size.x);
@@ -143,6 +164,7 @@ struct Threads<K, Indices<numbers...>, A...> {
         kernel::threadIdx = row;
         for (int x = first > 1 ? first : 1; x < end; ++x) {
           kernel::threadIdx.x = Coordinate(x - first);
+          if (static_cast<int>(blockIdx.x * blockDim.x + kernel::threadIdx.x) < 1) __builtin_unreachable();
           K::sheaf_thread(Argument<A>::for_thread(arguments)...);
           kernel::threadIdx.x = Coordinate(0);
           if (sheaf_kernel_state.mode != Mode::loop) return;
@@ -176,9 +198,10 @@ class Launcher;
 template <class K, class... A>
 class Launcher<K, void(A...)> {
  public:
-  static void launch(const A&... arguments) {
+  template <class... Qualified>
+  static void launch(Qualified&... arguments) {
     static_cast<void>(&registration);
-    launch_stored(Argument<A>::stored(arguments)...);
+    launch_stored(Argument<A>::stored(const_cast<const A&>(arguments))...);
   }
 
  private:

@@ -8,7 +8,7 @@ namespace kernel {
 
 template <class T>
 void* address_of(const T& variable) {
-  return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(variable)));
+  return (void*)__builtin_addressof(variable);  // This cast alone drops a __restrict__ too.
 }
 
 /// The rewriter puts one after each such variable.

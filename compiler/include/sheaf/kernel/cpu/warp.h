@@ -44,10 +44,6 @@ class Iteration {
   Region& loop_;
 };
 
-SHEAF_INTRINSIC const Exchange& exchange(Lanes mask, unsigned long long value) {
-  return *sheaf_kernel_exchange(sheaf_kernel_state.scheduler, mask, value);
-}
-
 /// The value, once every active lane has computed its own.
 template <class T>
 SHEAF_INTRINSIC T in_step(T value) {
