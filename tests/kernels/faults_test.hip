@@ -13,9 +13,10 @@
 namespace sheaf::test {
 namespace {
 
-class Faults : public testing::Test {
+/// The name makes them run first, before the process has more fibers than it could fork with under the sanitizer.
+class FaultsDeathTest : public testing::Test {
  protected:
-  Faults() { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+  FaultsDeathTest() { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
 };
 
 __global__ void wait_in_two_places(int* out) {
@@ -23,7 +24,7 @@ __global__ void wait_in_two_places(int* out) {
   out[threadIdx.x] = __shfl_sync(~0ULL, 1, 0);
 }
 
-TEST_F(Faults, ABarrierThatCanNeverComplete) {
+TEST_F(FaultsDeathTest, ABarrierThatCanNeverComplete) {
   EXPECT_DEATH(results_of(wait_in_two_places, 1, 128),
                "kernel wait_in_two_places, block \\(0, 0, 0\\), thread \\(64, 0, 0\\): a barrier can never complete");
 }
@@ -40,7 +41,7 @@ __global__ void spin_before_barrier(int*) {
   flag = 1;
 }
 
-TEST_F(Faults, ASpinThatHoldsUpABarrier) {
+TEST_F(FaultsDeathTest, ASpinThatHoldsUpABarrier) {
   if (std::getenv("SHEAF_CHECK") != nullptr) GTEST_SKIP() << "it takes 5 s, so once is enough";
   testing::internal::CaptureStderr();
   results_of(spin_before_barrier, 1, 128);
@@ -51,7 +52,7 @@ TEST_F(Faults, ASpinThatHoldsUpABarrier) {
 __global__ void assume_32_lanes(int* out) { out[threadIdx.x] = __shfl_sync(0xffffffff, 1, 0); }
 __global__ void shuffle_too_widely(int* out) { out[threadIdx.x] = __shfl(1, 0, 2 * warpSize); }
 
-TEST_F(Faults, AShuffleForAnotherWarp) {
+TEST_F(FaultsDeathTest, AShuffleForAnotherWarp) {
   EXPECT_DEATH(results_of(assume_32_lanes, 1, 64), "mask, 0xffffffff, leaves it out");
   EXPECT_DEATH(results_of(shuffle_too_widely, 1, 64), "no more than warpSize");
 }
@@ -68,7 +69,7 @@ __global__ void overflow(int* out) {
   if (threadIdx.x == 2) out[2] = use_large_frame(global_rank());
 }
 
-TEST_F(Faults, AStackOverflow) {
+TEST_F(FaultsDeathTest, AStackOverflow) {
   const char* message = "kernel overflow, .*thread \\(2, 0, 0\\): the thread's stack of 262144 bytes has overflowed";
   EXPECT_DEATH(results_of(overflow<false>, 1, 4), message);
   EXPECT_DEATH(results_of(overflow<true>, 1, 4), message);
@@ -103,7 +104,7 @@ TEST(Stacks, AreReusedAndCommittedOnlyAsTouched) {
 
 __global__ void store_at(int* address) { *address = 1; }
 
-TEST_F(Faults, OfOtherKindsReachTheProgramsHandler) {
+TEST_F(FaultsDeathTest, OfOtherKindsReachTheProgramsHandler) {
   const auto fault = [] {
     std::signal(SIGSEGV, [](int) { std::_Exit(42); });
     store_at<<<1, 1>>>(reinterpret_cast<int*>(64));
@@ -117,7 +118,7 @@ __global__ void print_and_assert(int*) {
   assert(threadIdx.x != 3);
 }
 
-TEST_F(Faults, AFailedAssertion) {
+TEST_F(FaultsDeathTest, AFailedAssertion) {
   testing::internal::CaptureStdout();
   results_of(print_and_assert, 1, 3);
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "print_and_assert has thread 1\n");
@@ -126,7 +127,7 @@ TEST_F(Faults, AFailedAssertion) {
 
 void on_host(int*) {}
 
-TEST_F(Faults, ALaunchThatIsNone) {
+TEST_F(FaultsDeathTest, ALaunchThatIsNone) {
   EXPECT_DEATH(store_at(nullptr), "called without <<<>>>");
   EXPECT_DEATH(__syncthreads(), "host code has called a barrier");
   on_host<<<1, 1>>>(nullptr);
@@ -147,7 +148,7 @@ TEST_F(Faults, ALaunchThatIsNone) {
   std::_Exit(hipGetLastError() == hipErrorNoDevice ? 0 : 1);
 }
 
-TEST_F(Faults, AMixtureOfTargets) {
+TEST_F(FaultsDeathTest, AMixtureOfTargets) {
   const testing::ExitedWithCode refused(0);
   EXPECT_EXIT(launch_after([] { setenv("SHEAF_BACKEND", "cuda", 1); }), refused,
               "SHEAF_BACKEND is cuda, but the program's kernels were compiled for the CPU");
@@ -178,7 +179,7 @@ __global__ void lack(int* out) {
   out[global_rank()] = missing == Missing::after_first_thread || own == 0 ? fixed[0] : fixed[own - 1];
 }
 
-TEST_F(Faults, OfSharedMemoryShowInCheckedMode) {
+TEST_F(FaultsDeathTest, OfSharedMemoryShowInCheckedMode) {
   if (std::getenv("SHEAF_CHECK") == nullptr) GTEST_SKIP() << "it needs SHEAF_CHECK=1";
   EXPECT_NE(results_of(lack<Missing::before_neighbour>, 1, 256), Ints(256, 1));
   EXPECT_NE(results_of(lack<Missing::after_first_thread>, 2, 256), Ints(512, 1));
@@ -192,7 +193,7 @@ __global__ void overrun_dynamic_memory(int* out) {
   values[threadIdx.x] = *out;
 }
 
-TEST_F(Faults, AnOverrunIsReportedOnAFiber) {
+TEST_F(FaultsDeathTest, AnOverrunIsReportedOnAFiber) {
   EXPECT_EQ(results_of(overrun_dynamic_memory, 1, 10, 40), Ints(10));
   EXPECT_DEATH(results_of(overrun_dynamic_memory, 1, 11, 40), "AddressSanitizer.*#0 [^\n]*faults_test.hip:");
 }

@@ -7,6 +7,10 @@
 
 #include "support.hpp"
 
+#ifdef __clang__  // For hipLaunchKernelGGL of a kernel without arguments, before C++20.
+#pragma clang diagnostic ignored "-Wgnu-zero-variadic-macro-arguments"
+#endif
+
 extern "C" __global__ void with_c_linkage(int* out) { *out = 7; }
 
 namespace sheaf::test {
