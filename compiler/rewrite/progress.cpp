@@ -2,8 +2,9 @@
 // mask is among the lanes that are at the same statement, in the same iteration and the same call. Fibers cannot see
 // that, so the functions that have such operations keep it in a sheaf::kernel::Progress.
 //
-// Code that relies on lock step without saying so marks its memory volatile. A store to an element of such memory
-// becomes a warp operation too, and a loop that reads it lets other threads run.
+// Code that relies on lock step without saying so should mark its memory volatile. An access to an element of such
+// memory becomes a warp operation too, and a loop that reads it lets other threads run. With -DSHEAF_LOCK_STEP, all
+// memory is taken to be such.
 #include <set>
 #include <utility>
 
@@ -39,36 +40,68 @@ bool calls(const Source& source, Range range, const Names& functions) {
   return false;
 }
 
-bool mentions(const Source& source, Range range, const Names& variables) {
-  for (Position at = range.first; at < range.end; ++at) {
-    if (source[at] == "volatile" || variables.contains(source[at])) return true;
+/// The variables through which the lanes of a warp may talk to each other.
+class Volatiles {
+ public:
+  void add_declared(const Source& source, Range range) {
+    for (Position at = range.first; at < range.end; ++at) {
+      if (source[at] != "volatile") continue;
+      Position name = at;
+      while (name < range.end && (source.is_word(name + 1) || is_any_of(source[name + 1], {"*", "&", "::"}))) ++name;
+      if (name > at && source.is_word(name)) names_.insert(source[name]);
+    }
   }
-  return false;
-}
 
-void add_volatile_names(const Source& source, Range range, Names& names) {
-  for (Position at = range.first; at < range.end; ++at) {
-    if (source[at] != "volatile") continue;
-    Position name = at;
-    while (name < range.end && (source.is_word(name + 1) || is_any_of(source[name + 1], {"*", "&", "::"}))) ++name;
-    if (name > at && source.is_word(name)) names.insert(source[name]);
+  void add_all() { are_all_ = true; }
+  bool are_all() const { return are_all_; }
+
+  bool is_subscripted_at(const Source& source, Position at) const {
+    return source[at + 1] == "[" && (are_all_ ? source.is_word(at) : names_.contains(source[at]));
   }
-}
+
+  /// Whether the code may use one in any way.
+  bool appear_in(const Source& source, Range range) const {
+    for (Position at = range.first; at < range.end; ++at) {
+      const bool is_qualifier = source[at] == "volatile" && !is_any_of(source[at - 1], {"asm", "__asm", "__asm__"});
+      if (are_all_ || is_qualifier || names_.contains(source[at])) return true;
+    }
+    return false;
+  }
+
+  bool are_subscripted_in(const Source& source, Range range) const {
+    for (Position at = range.first; at < range.end; ++at) {
+      if (is_subscripted_at(source, at)) return true;
+    }
+    return false;
+  }
+
+ private:
+  Names names_;
+  bool are_all_ = false;
+};
 
 /// Rewrites the statements of one function.
 class Tracker {
  public:
-  Tracker(Source& source, const Names& functions, const Names& volatiles)
+  Tracker(Source& source, const Names& functions, const Volatiles& volatiles)
       : source_(source), functions_(functions), volatiles_(volatiles) {}
 
   void track_body(Position open) {
     origin_ = open;
     source_.insert_after(open, " ::sheaf::kernel::Region " + region() + ";");
-    track_block(open);
+    track_block(open, returns_value(open));
   }
 
  private:
-  bool matters(Range range) const { return calls(source_, range, functions_) || mentions(source_, range, volatiles_); }
+  bool returns_value(Position open) const {
+    for (Position at = open; at < source_.partner(open); ++at) {
+      if (source_[at] == "return" && source_[at + 1] != ";") return true;
+      if (const std::optional<Position> lambda = body_of_lambda(source_, at)) at = source_.partner(*lambda);
+    }
+    return false;
+  }
+
+  bool matters(Range range) const { return calls(source_, range, functions_) || volatiles_.appear_in(source_, range); }
 
   Position after_labels(Position at) const {
     while (true) {
@@ -115,77 +148,95 @@ class Tracker {
   std::string region() const { return "sheaf_region_" + std::to_string(origin_) + "_" + std::to_string(loops_); }
   std::string mark(Position at) const { return " " + region() + ".reach(" + std::to_string(at - origin_) + ");"; }
 
-  void track_block(Position open) {
+  // `is_final` says that control cannot leave the code by its end. Nothing is put there, or GCC would think it could,
+  // and warn of a missing return.
+  void track_block(Position open, bool is_final) {
     for (Position at = open + 1; at < source_.partner(open);) {
       const Range statement = statement_at(at);
-      track_statement(statement);
+      track_statement(statement, is_final && statement.end == source_.partner(open));
       at = std::max(statement.end, at + 1);
     }
   }
 
   // Text goes after the token before a statement, so that a pragma stays with its loop.
-  void track_statement(Range statement) {
+  void track_statement(Range statement, bool is_final) {
     if (!matters(statement)) return;
     const Position before = after_labels(statement.first) - 1;
     const Position code = start_of_code(statement.first);
     const Position last = statement.end - 1;
-    if (source_[code] == "{") return track_block(code);
+    if (source_[code] == "{") return track_block(code, is_final);
     source_.insert_after(before, mark(code));
     const std::vector<Range> parts = parts_of(code);
-    if (parts.empty()) return keep_in_step({code, last}, before);
+    if (parts.empty()) {
+      if (!is_final && !is_any_of(source_[code], {";", "return", "break", "continue", "goto"})) {
+        keep_in_step({code, last}, before);
+      }
+      return;
+    }
     if (is_any_of(source_[code], {"if", "switch"})) {
-      for (const Range part : parts) track_part(part, "");
+      for (const Range part : parts) track_part(part, "", is_final);
     } else {
       ++loops_;
       source_.insert_after(before, " { ::sheaf::kernel::Region " + region() + ";");
-      track_part(parts.front(), " const ::sheaf::kernel::Iteration " + region() + "_iteration(" + region() + ");");
+      const std::string iteration = " const ::sheaf::kernel::Iteration " + region() + "_iteration(" + region() + ");";
+      track_part(parts.front(), iteration, false);
       source_.insert_after(last, " }");
       --loops_;
     }
+    if (is_final) return;
     source_.insert_after(last, mark(last));
     // The lanes that took a shorter way must not read what the others have yet to store.
-    if (mentions(source_, statement, volatiles_)) source_.insert_after(last, " ::sheaf::kernel::converge();");
+    if (volatiles_.appear_in(source_, statement)) source_.insert_after(last, " ::sheaf::kernel::converge();");
   }
 
-  void track_part(Range part, const std::string& opening) {
+  void track_part(Range part, const std::string& opening, bool is_final) {
     if (opening.empty() && !matters(part)) return;
     const Position code = start_of_code(part.first);
     if (source_[code] == "{") {
       source_.insert_after(code, opening);
-      return track_block(code);
+      return track_block(code, is_final);
     }
     source_.insert_after(part.first - 1, " {" + opening);
-    track_statement(part);
+    track_statement(part, is_final);
     source_.insert_after(part.end - 1, " }");
   }
 
-  /// In v[i] += x, all lanes read before any stores, and all store before any goes on.
+  /// All lanes finish the statement before any goes on. In v[i] += x, all read before any stores.
   void keep_in_step(Range expression, Position before) {
-    Position at = expression.first + 1;
-    if (!volatiles_.contains(source_[expression.first]) || source_[at] != "[") return;
-    while (source_[at] == "[") at = source_.after(at);
-    if (source_[at] != "=") ++at;
-    if (source_[at] != "=" || source_[expression.end] != ";") return;
-    const Range value{at + 1, find_outside_brackets(source_, {at + 1, expression.end}, {","})};
-    if (mentions(source_, value, volatiles_) && source_[value.first] != "{") {
-      source_.insert_after(at, " ::sheaf::kernel::in_step(");
-      source_.insert_before(value.end, ")");
-    } else {
-      source_.insert_after(before, " ::sheaf::kernel::converge();");
+    if (source_[expression.end] != ";") return;
+    if (!volatiles_.are_all() && !volatiles_.are_subscripted_in(source_, expression)) return;
+    if (const std::optional<Range> value = value_stored(expression)) {
+      // Not every value can pass through a template: NULL cannot.
+      if (source_[value->first] != "{" && volatiles_.are_subscripted_in(source_, *value)) {
+        source_.insert_after(value->first - 1, " ::sheaf::kernel::in_step(");
+        source_.insert_before(value->end, ")");
+      } else {
+        source_.insert_after(before, " ::sheaf::kernel::converge();");
+      }
     }
     source_.insert_after(expression.end, mark(expression.end) + " ::sheaf::kernel::converge();");
   }
 
+  /// The right side, if the expression assigns to an element of volatile memory.
+  std::optional<Range> value_stored(Range expression) const {
+    if (!volatiles_.is_subscripted_at(source_, expression.first)) return std::nullopt;
+    Position at = expression.first + 1;
+    while (source_[at] == "[") at = source_.after(at);
+    if (source_[at] != "=") ++at;
+    if (source_[at] != "=") return std::nullopt;
+    return Range{at + 1, find_outside_brackets(source_, {at + 1, expression.end}, {","})};
+  }
+
   Source& source_;
   const Names& functions_;
-  const Names& volatiles_;
+  const Volatiles& volatiles_;
   Position origin_ = 0;
   int loops_ = 0;
 };
 
 struct DeviceFunction {
   std::string_view name;
-  Names volatiles;
+  Volatiles volatiles;
   bool is_tracked = false;
 };
 
@@ -201,7 +252,7 @@ std::string_view name_of_lambda(const Source& source, Position open) {
 /// constexpr function can have none.
 DeviceFunctions find_device_functions(const Source& source) {
   DeviceFunctions found;
-  Names global_volatiles;
+  Volatiles global_volatiles;
   Position enclosing = 0;
   for (Position at = 0; at < source.size(); ++at) {
     const bool is_inside = !found.empty() && group(source, enclosing).contains(at);
@@ -213,12 +264,12 @@ DeviceFunctions find_device_functions(const Source& source) {
       const std::optional<Function> function = function_defined_at(source, at);
       if (!function) {
         const Position end = find_outside_brackets(source, {at, source.size()}, {";", "(", "="});
-        if (!is_inside) add_volatile_names(source, {start, end}, global_volatiles);
+        if (!is_inside) global_volatiles.add_declared(source, {start, end});
       } else if (find_outside_brackets(source, {start, function->body}, {"constexpr"}) == function->body) {
         const Position name = function->parameters - 1;
         const bool is_called = source[at] == "__device__" && source.is_word(name) && name != at;
         DeviceFunction entry{is_called ? source[name] : std::string_view(), global_volatiles};
-        add_volatile_names(source, {function->parameters, source.after(function->body)}, entry.volatiles);
+        entry.volatiles.add_declared(source, {function->parameters, source.after(function->body)});
         found.emplace(function->body, std::move(entry));
         if (!is_inside) enclosing = function->body;
       }
@@ -227,16 +278,29 @@ DeviceFunctions find_device_functions(const Source& source) {
   return found;
 }
 
+/// The header warp.h declares this name if the macro is defined.
+bool asks_for_lock_step(const Source& source) {
+  for (Position at = 0; at < source.size(); ++at) {
+    if (source[at] == "sheaf_lock_step") return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void track_progress(Source& source) {
   DeviceFunctions functions = find_device_functions(source);
+  if (asks_for_lock_step(source)) {
+    for (auto& [open, function] : functions) {
+      if (!source.location(open).is_system_header) function.volatiles.add_all();
+    }
+  }
   // A call is matched by its name alone, which at worst tracks a function that did not need it.
   Names names = warp_operations;
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     for (auto& [open, function] : functions) {
       const Range body = group(source, open);
-      if (function.is_tracked || !(calls(source, body, names) || mentions(source, body, function.volatiles))) continue;
+      if (function.is_tracked || !(calls(source, body, names) || function.volatiles.appear_in(source, body))) continue;
       function.is_tracked = has_grown = true;
       if (!function.name.empty()) names.insert(function.name);
     }

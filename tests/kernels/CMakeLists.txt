@@ -27,7 +27,8 @@ sheaf_test(cpu.language "SHEAF_BACKEND=cpu" $<TARGET_FILE:sheaf-kernel-tests>)
 sheaf_test(cpu.language.checked "SHEAF_BACKEND=cpu;SHEAF_CHECK=1" $<TARGET_FILE:sheaf-kernel-tests>)
 
 if(NOT SHEAF_SANITIZE)
-  sheaf_kernel_tests(sheaf-kernel-tests-32 SOURCES block_test.hip OPTIONS ${for_cpu} -O0 -mno-wavefrontsize64)
+  sheaf_kernel_tests(sheaf-kernel-tests-32 SOURCES block_test.hip
+                     OPTIONS ${for_cpu} -O0 -mno-wavefrontsize64 -DSHEAF_LOCK_STEP)
   sheaf_test(cpu.language.32 "SHEAF_BACKEND=cpu" $<TARGET_FILE:sheaf-kernel-tests-32>)
 endif()
 

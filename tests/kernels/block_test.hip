@@ -10,6 +10,12 @@ namespace {
 
 namespace cg = cooperative_groups;
 
+#ifdef __GFX9__
+static_assert(warpSize == 64);
+#else
+static_assert(warpSize == 32);
+#endif
+
 __device__ int rank() { return static_cast<int>(threadIdx.x); }
 __device__ int lane() { return rank() % warpSize; }
 
@@ -120,7 +126,10 @@ __global__ void reverse_beside_static_array(int* out) {
   fixed[rank()] = static_cast<T>(rank());
   dynamic_memory<T>()[rank()] = static_cast<T>(global_rank());
   __syncthreads();
-  const bool is_one = same_memory == dynamic_memory<int>() && &at_namespace_scope[0] == &same_memory[0];
+  // nvcc takes two names for two addresses, so only their contents can show that they are one.
+  int word = 0;
+  memcpy(&word, dynamic_memory<char>() + 4 * rank(), sizeof word);
+  const bool is_one = same_memory[rank()] == word && at_namespace_scope[rank()] == word;
   const auto copied = [=] { return fixed[63 - rank()]; };
   out[global_rank()] = is_one && copied() == static_cast<T>(63 - rank()) ? dynamic_memory<T>()[63 - rank()] : -1;
 }
@@ -238,7 +247,34 @@ TEST(Warps, MeetByTheirMask) {
 }
 
 #ifdef SHEAF_TARGET_CPU  // NVIDIA's lanes need not meet again after a branch, nor keep in step.
-__device__ int active_lanes() { return __popcll(__activemask()); }
+// Each of these ends in a statement that always returns, and the compiler must still see that.
+__device__ int count_lanes(int way) {
+  switch (way) {
+    case 0:
+      if (lane() < 0) return 0;
+      [[fallthrough]];
+    case 1:
+      return __popcll(__activemask());
+    default:
+      return __popcll(__ballot(1));
+  }
+}
+
+__device__ int count_by_vote() {
+  while (true) {
+    if (__any(1)) return count_lanes(2);
+  }
+}
+
+__device__ int active_lanes() {
+  if (blockIdx.y != 0) {
+    return 0;
+  } else if (threadIdx.x < 64) {
+    return count_lanes(0);
+  } else {
+    return count_by_vote();
+  }
+}
 
 template <int kind>
 __global__ void diverge(int* out) {
@@ -316,6 +352,36 @@ __global__ void rely_on_lock_step(int* out) {
 TEST(Warps, KeepInStepOnVolatileMemory) {
   EXPECT_EQ(results_of(rely_on_lock_step, 1, warpSize), Ints(warpSize, 1001 + warpSize));
 }
+
+__global__ void store_inside_a_declaration(int* out) {
+  __shared__ volatile int values[warpSize];
+  int own = values[rank()] = rank();
+  own += values[warpSize - 1 - rank()];
+  out[rank()] = own;
+}
+
+TEST(Warps, KeepInStepWhereverVolatileMemoryIsStored) {
+  EXPECT_EQ(results_of(store_inside_a_declaration, 1, warpSize), Ints(warpSize, warpSize - 1));
+}
+
+#ifdef SHEAF_LOCK_STEP
+__device__ void fill(int* values, int value) { *(values + rank()) = value; }
+
+__global__ void rely_on_lock_step_unmarked(int* out) {
+  __shared__ int sums[warpSize], total;
+  fill(sums, 1);
+  for (int step = 1; step < warpSize; step *= 2) {
+    if (rank() >= step) sums[rank()] += sums[rank() - step];
+  }
+  if (rank() == warpSize - 1) total = sums[rank()];
+  out[rank()] = 1000 * total + sums[warpSize - 1 - rank()];
+}
+
+TEST(Warps, KeepInStepEverywhereOnRequest) {
+  EXPECT_EQ(results_of(rely_on_lock_step_unmarked, 1, warpSize),
+            tabulate(warpSize, [](int t) { return 1001 * warpSize - t; }));
+}
+#endif
 
 __global__ void exchange_across_fence(int* out) {
   __shared__ int values[128];

@@ -1,7 +1,6 @@
 // The atomic functions, and the intrinsics of integers, reals and halves.
 #include <hip/hip_fp16.h>
 
-#include <climits>
 #include <cmath>
 
 #include "support.hpp"
@@ -118,6 +117,8 @@ __global__ void check_integers(Check* out, int one) {
   CHECK(__bitinsert_u32(0xabcd * one, 0x112, 4, 8), 0xa12d);
   CHECK(min(threadIdx.x + 3, 2 * one), 2);
   CHECK(max(-one, -2), -1);
+  __builtin_nontemporal_store(7 * one, &one);
+  CHECK(__builtin_nontemporal_load(&one), 7);
 }
 
 TEST(Intrinsics, OfIntegers) { run_checks(check_integers); }

@@ -1,6 +1,8 @@
 // The parts of HIP's kernel language that are the same on every target.
 #pragma once
 
+#include <limits.h>  // It comes with ROCm's headers.
+
 #include "../../hip/hip_runtime.h"
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
@@ -20,6 +22,10 @@
 #define amdgpu_num_sgpr(...)
 #define amdgpu_num_vgpr(...)
 #define amdgpu_waves_per_eu(...)
+
+// Clang's hints that data need not stay in the cache.
+#define __builtin_nontemporal_load(...) (*(__VA_ARGS__))
+#define __builtin_nontemporal_store(value, ...) static_cast<void>(*(__VA_ARGS__) = (value))
 
 #define hipThreadIdx_x (threadIdx.x)
 #define hipThreadIdx_y (threadIdx.y)

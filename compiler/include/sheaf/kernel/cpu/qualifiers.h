@@ -27,6 +27,10 @@
 #endif
 #define __AMDGCN_WAVEFRONT_SIZE SHEAF_WARP_SIZE
 #define __AMDGCN_WAVEFRONT_SIZE__ SHEAF_WARP_SIZE
+// Programs also tell the size by the family of AMD's GPUs, and without this one would take it for 32.
+#if SHEAF_WARP_SIZE == 64
+#define __GFX9__ 1
+#endif
 
 // For the small functions of these headers, which a debugger should step over.
 #define SHEAF_INTRINSIC inline __attribute__((always_inline, artificial))

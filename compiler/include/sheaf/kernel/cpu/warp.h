@@ -8,6 +8,10 @@
 namespace sheaf {
 namespace kernel {
 
+#ifdef SHEAF_LOCK_STEP
+struct sheaf_lock_step;  ///< Tells the rewriter to keep a warp's lanes together at every statement.
+#endif
+
 /// The rewriter puts one in each function that has warp operations, and around each loop that has.
 class Region : Progress {
  public:
