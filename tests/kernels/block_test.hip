@@ -10,6 +10,12 @@ namespace {
 
 namespace cg = cooperative_groups;
 
+#ifdef __GFX9__
+static_assert(warpSize == 64);
+#else
+static_assert(warpSize == 32);
+#endif
+
 __device__ int rank() { return static_cast<int>(threadIdx.x); }
 __device__ int lane() { return rank() % warpSize; }
 
@@ -66,6 +72,31 @@ TEST(Barriers, KeepEachThreadsIndices) {
   EXPECT_EQ(out.read(), tabulate(105, [](int i) { return 104 - i; }));
 }
 
+__global__ void take_turns(int* __restrict__ out) {
+  int* const count = out + blockIdx.x * blockDim.x;
+  const int before = *count;
+  __syncthreads();
+  if (rank() == 70) *count = 5;
+  __syncthreads();
+  const int between = *count;
+  __syncthreads();
+  if (rank() == 0) return;
+  out[global_rank()] = between - before;
+}
+
+__global__ void pass_on(int* __restrict__ out) {
+  out[rank()] = 1;
+  __syncthreads();
+  out[(rank() + 1) % 100] += rank();
+  __syncthreads();
+  out[rank()] *= 2;
+}
+
+TEST(Barriers, OrderWhatARestrictedPointerReaches) {
+  EXPECT_EQ(results_of(take_turns, 2, 100), Ints(200, 5));
+  EXPECT_EQ(results_of(pass_on, 1, 100), tabulate(100, [](int t) { return t == 0 ? 200 : 2 * t; }));
+}
+
 __global__ void keep_private_array(int* out) {
   float own[4096];
   for (int i = 0; i < 4096; ++i) own[(i * 7 + rank()) % 4096] = static_cast<float>(rank() + i % 2);
@@ -95,7 +126,10 @@ __global__ void reverse_beside_static_array(int* out) {
   fixed[rank()] = static_cast<T>(rank());
   dynamic_memory<T>()[rank()] = static_cast<T>(global_rank());
   __syncthreads();
-  const bool is_one = same_memory == dynamic_memory<int>() && &at_namespace_scope[0] == &same_memory[0];
+  // nvcc takes two names for two addresses, so only their contents can show that they are one.
+  int word = 0;
+  memcpy(&word, dynamic_memory<char>() + 4 * rank(), sizeof word);
+  const bool is_one = same_memory[rank()] == word && at_namespace_scope[rank()] == word;
   const auto copied = [=] { return fixed[63 - rank()]; };
   out[global_rank()] = is_one && copied() == static_cast<T>(63 - rank()) ? dynamic_memory<T>()[63 - rank()] : -1;
 }
@@ -213,7 +247,34 @@ TEST(Warps, MeetByTheirMask) {
 }
 
 #ifdef SHEAF_TARGET_CPU  // NVIDIA's lanes need not meet again after a branch, nor keep in step.
-__device__ int active_lanes() { return __popcll(__activemask()); }
+// Each of these ends in a statement that always returns, and the compiler must still see that.
+__device__ int count_lanes(int way) {
+  switch (way) {
+    case 0:
+      if (lane() < 0) return 0;
+      [[fallthrough]];
+    case 1:
+      return __popcll(__activemask());
+    default:
+      return __popcll(__ballot(1));
+  }
+}
+
+__device__ int count_by_vote() {
+  while (true) {
+    if (__any(1)) return count_lanes(2);
+  }
+}
+
+__device__ int active_lanes() {
+  if (blockIdx.y != 0) {
+    return 0;
+  } else if (threadIdx.x < 64) {
+    return count_lanes(0);
+  } else {
+    return count_by_vote();
+  }
+}
 
 template <int kind>
 __global__ void diverge(int* out) {
@@ -290,6 +351,66 @@ __global__ void rely_on_lock_step(int* out) {
 
 TEST(Warps, KeepInStepOnVolatileMemory) {
   EXPECT_EQ(results_of(rely_on_lock_step, 1, warpSize), Ints(warpSize, 1001 + warpSize));
+}
+
+__global__ void store_inside_a_declaration(int* out) {
+  __shared__ volatile int values[warpSize];
+  int own = values[rank()] = rank();
+  own += values[warpSize - 1 - rank()];
+  out[rank()] = own;
+}
+
+TEST(Warps, KeepInStepWhereverVolatileMemoryIsStored) {
+  EXPECT_EQ(results_of(store_inside_a_declaration, 1, warpSize), Ints(warpSize, warpSize - 1));
+}
+
+#ifdef SHEAF_LOCK_STEP
+__device__ void fill(int* values, int value) { *(values + rank()) = value; }
+
+__global__ void rely_on_lock_step_unmarked(int* out) {
+  __shared__ int sums[warpSize], total;
+  fill(sums, 1);
+  for (int step = 1; step < warpSize; step *= 2) {
+    if (rank() >= step) sums[rank()] += sums[rank() - step];
+  }
+  if (rank() == warpSize - 1) total = sums[rank()];
+  out[rank()] = 1000 * total + sums[warpSize - 1 - rank()];
+}
+
+TEST(Warps, KeepInStepEverywhereOnRequest) {
+  EXPECT_EQ(results_of(rely_on_lock_step_unmarked, 1, warpSize),
+            tabulate(warpSize, [](int t) { return 1001 * warpSize - t; }));
+}
+#endif
+
+__global__ void exchange_across_fence(int* out) {
+  __shared__ int values[128];
+  values[rank()] = rank();
+  if (lane() < 8) {
+    __threadfence_block();
+    const int other = values[rank() ^ 7];
+    __threadfence_block();
+    values[rank()] = other;
+  }
+  __threadfence_block();
+  out[rank()] = values[rank() ^ (warpSize - 1)];
+}
+
+TEST(Warps, MeetAtABlocksFence) {
+  EXPECT_EQ(results_of(exchange_across_fence, 1, 128), tabulate(128, [](int t) {
+              const int from = t ^ (warpSize - 1);
+              return from % warpSize < 8 ? from ^ 7 : from;
+            }));
+}
+
+__host__ __device__ void sum_prefixes(volatile int* values, int size) {
+  for (int at = 1; at < size; ++at) values[at] = values[at] + values[at - 1];
+}
+
+TEST(Warps, AreNothingToAFunctionOnTheHost) {
+  Ints values(3000, 1);
+  sum_prefixes(values.data(), 3000);
+  EXPECT_EQ(values, tabulate(3000, [](int i) { return i + 1; }));
 }
 #endif
 

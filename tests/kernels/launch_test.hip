@@ -2,9 +2,14 @@
 #include <rocblas/rocblas.h>
 
 #include <atomic>
+#include <cfenv>
 #include <thread>
 
 #include "support.hpp"
+
+#ifdef __clang__  // For hipLaunchKernelGGL of a kernel without arguments, before C++20.
+#pragma clang diagnostic ignored "-Wgnu-zero-variadic-macro-arguments"
+#endif
 
 extern "C" __global__ void with_c_linkage(int* out) { *out = 7; }
 
@@ -69,6 +74,29 @@ TEST(Launch, TakesArgumentsAsACallDoes) {
   EXPECT_EQ(out.read(), Ints{1 + 10 + 102 + 2 + 1000 + 20000});
 }
 
+__constant__ const int* __restrict__ table_of_terms;
+
+__attribute__((amdgpu_waves_per_eu(1, 2))) void __global__ qualified(int* __restrict__ out, const int terms[],
+                                                                     volatile int at) {
+  *out += terms[at] + table_of_terms[0];
+}
+
+template <class T, bool = (sizeof(T) > 2)>
+__launch_bounds__(64) __global__ static auto qualified(T* __restrict__ out, const T* const __restrict in)
+    -> std::enable_if_t<std::is_integral<T>::value> {
+  *out += *in;
+}
+
+TEST(Launch, TakesQualifiedParameters) {
+  const Device<int> out(1);
+  const Device<int> terms(Ints{1, 20, 300});
+  const int* const table = terms.data();
+  EXPECT_HIP(hipMemcpyToSymbol(table_of_terms, &table, sizeof table));
+  qualified<<<1, 1>>>(out.data(), table, 1);
+  qualified<<<1, 1>>>(out.data(), table + 2);
+  EXPECT_EQ(out.read(), Ints{321});
+}
+
 TEST(Launch, NamesAKernelInAnyWay) {
   const Device<int> out(1);
   struct {
@@ -101,6 +129,55 @@ TEST(Launch, RunsALambda) {
   const Device<int> out(1000);
   fill_with_multiples(out.data(), 1000, 3);
   EXPECT_EQ(out.read(), tabulate(1000, [](int i) { return 3 * i; }));
+}
+
+__host__ __device__ constexpr int pass() {
+#if __HIP_ARCH_HAS_DOUBLES__
+  return 2;
+#else
+  return 1;
+#endif
+}
+
+#ifdef __HIP_DEVICE_COMPILE__
+__host__ __device__ void count_up(int* count) { atomicAdd(count, pass()); }
+#else
+__host__ __device__ void count_up(int* count) { *count += 10 * pass(); }
+#endif
+
+__global__ void count_on_device([[maybe_unused]] int* out) {
+#ifdef __HIP_DEVICE_COMPILE__
+  count_up(out);
+  if (global_rank() == 0) out[1] = __LINE__;
+#endif
+}
+
+constexpr int line_in_kernel = __LINE__ - 4;
+
+TEST(Launch, RunsWhatIsWrittenForTheDevicesPass) {
+  static_assert(pass() > 0);
+  const Device<int> out(2);
+  count_on_device<<<1000, 100>>>(out.data());
+  EXPECT_EQ(out.read(), (Ints{200000, line_in_kernel}));
+  int count = 0;
+  count_up(&count);
+  EXPECT_EQ(count, 10);
+}
+
+__global__ void divide(float* x) {
+  x[blockIdx.x] /= 3;
+  __syncthreads();
+  x[blockIdx.x] /= x[gridDim.x] + static_cast<float>(blockIdx.x % 2);
+}
+
+TEST(Launch, IgnoresTheCallersFloatingPointMode) {
+  const Device<float> x(std::vector<float>{1, 1, 1, 1, 0});
+  std::fesetround(FE_DOWNWARD);
+  feenableexcept(FE_DIVBYZERO);
+  divide<<<4, 1>>>(x.data());
+  EXPECT_EQ(std::fegetround(), FE_DOWNWARD);
+  std::fesetenv(FE_DFL_ENV);
+  EXPECT_EQ(x.read(), (std::vector<float>{INFINITY, 0x1.555556p-2F, INFINITY, 0x1.555556p-2F, 0}));
 }
 
 /// Counts the copies of itself that the host has.
@@ -147,6 +224,28 @@ TEST(Launch, CountsThreadsBeyondAnInt) {
   for (unsigned i = 0; i < 3000; ++i) ASSERT_EQ(ranks[i], from + i);
 }
 
+__global__ void meet_other_blocks(int* count) {
+  atomicAdd(count, 1);
+  while (atomicAdd(count, 0) < static_cast<int>(gridDim.x)) {
+  }
+}
+
+TEST(Launch, IsCooperativeOnlyIfAllBlocksRunAtOnce) {
+  const auto launch = [](int blocks) {
+    const Device<int> count(1);
+    int* address = count.data();
+    void* arguments[] = {&address};
+    const hipError_t error = hipLaunchCooperativeKernel(meet_other_blocks, blocks, 1, arguments, 0, nullptr);
+    EXPECT_EQ(hipGetLastError(), error);
+    EXPECT_EQ(count.read(), Ints{error == hipSuccess ? blocks : 0});
+    return error;
+  };
+  int blocks = 1;
+  while (launch(blocks) == hipSuccess) blocks *= 2;
+  EXPECT_GT(blocks, 1);
+  EXPECT_EQ(launch(blocks), hipErrorCooperativeLaunchTooLarge);
+}
+
 TEST(Launch, OfABadShapeIsAnErrorAndRunsNothing) {
   hipDeviceProp_t device;
   EXPECT_HIP(hipGetDeviceProperties(&device, 0));
@@ -168,7 +267,7 @@ TEST(Launch, OfABadShapeIsAnErrorAndRunsNothing) {
   EXPECT_TRUE(is_bad_shape(error_of(1, device.maxThreadsPerBlock + 1)));
   EXPECT_TRUE(is_bad_shape(error_of(1, dim3(32, 33))));
   EXPECT_TRUE(is_bad_shape(error_of(dim3(1, device.maxGridSize[1] + 1), 1)));
-  EXPECT_TRUE(is_bad_shape(error_of(-1, 1)));
+  EXPECT_TRUE(is_bad_shape(error_of(~0U, 1)));
   EXPECT_EQ(error_of(1, 1, device.sharedMemPerBlock + 1), hipErrorInvalidValue);
   bounded<<<1, 129>>>(out.data());
   EXPECT_NE(hipGetLastError(), hipSuccess);

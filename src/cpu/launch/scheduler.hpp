@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <random>
@@ -32,7 +33,9 @@ struct Scheduler {
 
   // What a kernel's thread calls.
   void barrier() {
-    leave_loop();
+    if (current_ == nullptr) [[unlikely]] {
+      return first_barrier();
+    }
     suspend();
   }
 
@@ -40,11 +43,17 @@ struct Scheduler {
   const Exchange& exchange(Lanes mask, unsigned long long value);
   void yield();
 
+  /// Prints the text, after the names of the kernel, the block and that thread of it.
+  void report(dim3 thread, const char* text) const;
+
   const cpu::Launch& launch() const { return *launch_; }
   const cpu::Fiber& running_fiber() const { return current_ == nullptr ? *home_ : current_->fiber; }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   static constexpr int prefetch_distance = 3;
+  static constexpr std::chrono::seconds patience{5};
 
   struct Thread {
     cpu::Fiber fiber;
@@ -62,19 +71,31 @@ struct Scheduler {
   /// Runs other threads until the current one is ready and has its turn. That the next lane is ready is a branch, not
   /// a search, so the processor need not wait for the answer.
   void suspend() {
-    const Lanes next_lane = Lanes{2} << current_->lane;
-    if ((warp_->ready & next_lane) == 0 || random_) [[unlikely]] {
+    Thread* const last = current_;
+    cpu::Warp& warp = *warp_;
+    const Lanes next_lane = Lanes{2} << last->lane;
+    if ((warp.ready & next_lane) == 0 || random_) [[unlikely]] {
       return resume_any();
     }
-    warp_->ready &= ~next_lane;
-    current_[prefetch_distance].fiber.prefetch();
-    resume(current_[1]);
+    last[prefetch_distance].fiber.prefetch();
+    resume(last[1], warp.ready & ~next_lane);
   }
 
-  void resume(Thread& next) {
-    Thread& last = *std::exchange(current_, &next);
-    last.progress = std::exchange(state_.progress, next.progress);
-    thread_index_ = next.index;
+  /// `still_ready` are the warp's other lanes that are. The loads come first, because a processor that does not
+  /// speculate past stores, as in many virtual machines, would otherwise wait for each in turn.
+  void resume(Thread& next, Lanes still_ready) {
+    Thread& last = *current_;
+    State& state = state_;
+    Coordinates& index = thread_index_;
+    cpu::Warp& warp = *warp_;
+    Progress* const last_progress = state.progress;
+    Progress* const next_progress = next.progress;
+    const Coordinates next_index = next.index;
+    warp.ready = still_ready;
+    current_ = &next;
+    last.progress = last_progress;
+    state.progress = next_progress;
+    index = next_index;
     last.fiber.switch_to(next.fiber);
   }
 
@@ -82,11 +103,14 @@ struct Scheduler {
   unsigned rank_of(Coordinates index) const;
   void prepare_threads();
   void spread_from(unsigned first);
+  [[gnu::noinline]] void first_barrier();
   void retire();
   void resume_any();
   void swap_fibers_with_set();
   bool find_ready_warp();
   void release_block();
+  Coordinates index_of(const cpu::Warp& warp, Lanes lanes) const;
+  void watch_barrier(const cpu::Warp& spinning);
   unsigned random_below(unsigned count);
 
   State& state_ = sheaf_kernel_state;
@@ -104,8 +128,9 @@ struct Scheduler {
   unsigned warp_count_ = 0;
   unsigned live_threads_ = 0;
   unsigned home_rank_ = 0;
-  int counting_ = 0;  ///< For the barrier that threads are arriving at.
-  int counted_ = 0;   ///< For the last one.
+  int counting_ = 0;                                ///< For the barrier that threads are arriving at.
+  int counted_ = 0;                                 ///< For the last one.
+  std::optional<Clock::time_point> stalled_since_;  ///< When some began to wait at it for others that spin.
   std::array<Thread, cpu::max_block_threads + prefetch_distance> threads_;
   std::array<cpu::Warp, cpu::max_block_threads / cpu::min_warp_size> warps_;
 };

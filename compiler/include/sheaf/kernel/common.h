@@ -1,6 +1,8 @@
 // The parts of HIP's kernel language that are the same on every target.
 #pragma once
 
+#include <limits.h>  // It comes with ROCm's headers.
+
 #include "../../hip/hip_runtime.h"
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
@@ -15,6 +17,16 @@
   } while (0)
 // clang-format on
 
+// These attributes steer AMD's code generator.
+#define amdgpu_flat_work_group_size(...)
+#define amdgpu_num_sgpr(...)
+#define amdgpu_num_vgpr(...)
+#define amdgpu_waves_per_eu(...)
+
+// Clang's hints that data need not stay in the cache.
+#define __builtin_nontemporal_load(...) (*(__VA_ARGS__))
+#define __builtin_nontemporal_store(value, ...) static_cast<void>(*(__VA_ARGS__) = (value))
+
 #define hipThreadIdx_x (threadIdx.x)
 #define hipThreadIdx_y (threadIdx.y)
 #define hipThreadIdx_z (threadIdx.z)
@@ -27,6 +39,29 @@
 #define hipGridDim_x (gridDim.x)
 #define hipGridDim_y (gridDim.y)
 #define hipGridDim_z (gridDim.z)
+
+#ifdef __HIP_DEVICE_COMPILE__
+#define SHEAF_ON_DEVICE 1
+#else
+#define SHEAF_ON_DEVICE 0
+#endif
+#define __HIP_ARCH_HAS_GLOBAL_INT32_ATOMICS__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_GLOBAL_FLOAT_ATOMIC_EXCH__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_SHARED_INT32_ATOMICS__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_SHARED_FLOAT_ATOMIC_EXCH__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_FLOAT_ATOMIC_ADD__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_GLOBAL_INT64_ATOMICS__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_SHARED_INT64_ATOMICS__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_DOUBLES__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_WARP_VOTE__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_WARP_BALLOT__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_WARP_SHUFFLE__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_3DGRID__ SHEAF_ON_DEVICE
+#define __HIP_ARCH_HAS_WARP_FUNNEL_SHIFT__ 0
+#define __HIP_ARCH_HAS_SYNC_THREAD_EXT__ 0
+#define __HIP_ARCH_HAS_SURFACE_FUNCS__ 0
+#define __HIP_ARCH_HAS_DYNAMIC_PARALLEL__ 0
 
 struct hipFuncAttributes {
   int binaryVersion;

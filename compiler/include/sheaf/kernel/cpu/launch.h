@@ -20,7 +20,7 @@ namespace kernel {
 class PendingLaunch {
  public:
   PendingLaunch(dim3 grid, dim3 block, size_t shared_bytes = 0, hipStream_t stream = nullptr)
-      : configuration_{grid, block, shared_bytes, stream}, outer_(sheaf_kernel_state.pending) {
+      : configuration_{grid, block, shared_bytes, stream, false}, outer_(sheaf_kernel_state.pending) {
     sheaf_kernel_state.pending = this;
   }
 
@@ -95,7 +95,27 @@ struct Argument<T&, true> {
 };
 
 template <class T>
-using Passed = typename Argument<T>::Passed;
+struct Unrestricted {
+  using Type = T;
+};
+
+template <class T>
+struct Unrestricted<T* __restrict__> {
+  using Type = T*;
+};
+
+template <class T>
+struct Unrestricted<T& __restrict__> {
+  using Type = T&;
+};
+
+/// A parameter's type as the function's type has it. In a template, GCC would not drop a __restrict__ by itself.
+template <class T>
+using InSignature = typename Unrestricted<typename std::remove_cv<T>::type>::Type;
+
+template <class T>
+using Passed =
+    typename Argument<typename std::conditional<std::is_reference<T>::value, InSignature<T>, T>::type>::Passed;
 
 template <size_t...>
 struct Indices {};
@@ -114,28 +134,37 @@ struct Threads;
 
 template <class K, size_t... numbers, class... A>
 struct Threads<K, Indices<numbers...>, A...> {
-  static void run_one(void* const* arguments) {
-    K::sheaf_thread(Argument<A>::for_thread(*static_cast<const typename Argument<A>::Stored*>(arguments[numbers]))...);
+  __attribute__((noinline)) static void run_one(void* const* addresses) {
+    K::sheaf_thread(Argument<A>::for_thread(*static_cast<const typename Argument<A>::Stored*>(addresses[numbers]))...);
   }
 
-  SHEAF_BLOCK_LOOP static void run_all(void* const* arguments) {
-    loop(*static_cast<const typename Argument<A>::Stored*>(arguments[numbers])...);
+  SHEAF_BLOCK_LOOP static void run_all(void* const* addresses) {
+    loop(addresses, *static_cast<const typename Argument<A>::Stored*>(addresses[numbers])...);
   }
 
-  // The shape of this loop is what lets a compiler vectorise it. The counter is the int that most kernels compute from
-  // their indices, so addresses are linear in it. threadIdx.x is 0 before and after each thread, so if the body is all
-  // inlined, no store to it remains. Nor does the test of the mode.
-  static SHEAF_INTRINSIC void loop(const typename Argument<A>::Stored... arguments) {
+  // The shape of this loop is what lets a compiler vectorise it.
+  // - The counter is the int that most kernels compute from their indices, so addresses are linear in it.
+  // - threadIdx.x is 0 before and after each thread. If the body is all inlined, no store to it remains, and no test
+  //   of the mode.
+  // - The grid's first thread along x runs apart, and the compiler is told so in the words that kernels use. That
+  //   settles a stencil's i > 0, and GCC can spend its one split of the loop on i < n.
+  static SHEAF_INTRINSIC void loop(void* const* addresses, const typename Argument<A>::Stored... arguments) {
     const dim3 size = blockDim;
     const int first = static_cast<int>(blockIdx.x * size.x);
-    if (first < 0 || size.x > max_block_threads) __builtin_trap();
     const int end = first + static_cast<int>(size.x);
     sheaf_kernel_state.mode = Mode::loop;
     for (unsigned int z = 0; z < size.z; ++z) {
       for (unsigned int y = 0; y < size.y; ++y) {
-        kernel::threadIdx = {Coordinate(0), Coordinate(y), Coordinate(z)};
-        for (int x = first; x < end; ++x) {
-          kernel::threadIdx.x = Coordinate(static_cast<unsigned int>(x) - static_cast<unsigned int>(first));
+        const Coordinates row{Coordinate(0), Coordinate(y), Coordinate(z)};
+        if (first == 0) {
+          kernel::threadIdx = row;
+          run_one(addresses);
+          if (sheaf_kernel_state.mode != Mode::loop) return;
+        }
+        kernel::threadIdx = row;
+        for (int x = first > 1 ? first : 1; x < end; ++x) {
+          kernel::threadIdx.x = Coordinate(x - first);
+          if (static_cast<int>(blockIdx.x * blockDim.x + kernel::threadIdx.x) < 1) __builtin_unreachable();
           K::sheaf_thread(Argument<A>::for_thread(arguments)...);
           kernel::threadIdx.x = Coordinate(0);
           if (sheaf_kernel_state.mode != Mode::loop) return;
@@ -169,9 +198,10 @@ class Launcher;
 template <class K, class... A>
 class Launcher<K, void(A...)> {
  public:
-  static void launch(const A&... arguments) {
+  template <class... Qualified>
+  static void launch(Qualified&... arguments) {
     static_cast<void>(&registration);
-    launch_stored(Argument<A>::stored(arguments)...);
+    launch_stored(Argument<A>::stored(const_cast<const A&>(arguments))...);
   }
 
  private:

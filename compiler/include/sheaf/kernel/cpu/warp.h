@@ -8,6 +8,10 @@
 namespace sheaf {
 namespace kernel {
 
+#ifdef SHEAF_LOCK_STEP
+struct sheaf_lock_step;  ///< Tells the rewriter to keep a warp's lanes together at every statement.
+#endif
+
 /// The rewriter puts one in each function that has warp operations, and around each loop that has.
 class Region : Progress {
  public:
@@ -44,16 +48,10 @@ class Iteration {
   Region& loop_;
 };
 
-constexpr Lanes active_lanes = 0;
-
-SHEAF_INTRINSIC const Exchange& exchange(Lanes mask, unsigned long long value) {
-  return *sheaf_kernel_exchange(sheaf_kernel_state.scheduler, mask, value);
-}
-
 /// The value, once every active lane has computed its own.
 template <class T>
 SHEAF_INTRINSIC T in_step(T value) {
-  exchange(active_lanes, 0);
+  converge();
   return value;
 }
 
