@@ -35,7 +35,9 @@ constexpr std::pair<std::string_view, std::string_view> gcc_spellings[] = {
 
 /// Clang passes over the name of a warning that it lacks, but GCC stops. Builds for ROCm name Clang's.
 void drop_unknown_warnings(const HostCompiler& gcc, Words& options) {
-  const auto names_warning = [](const std::string& word) { return word.starts_with("-W") && !word.starts_with("-Wa,"); };
+  const auto names_warning = [](const std::string& word) {
+    return word.starts_with("-W") && !word.starts_with("-Wa,");
+  };
   if (std::ranges::none_of(options, names_warning)) return;
   const Words known = split(output_of({gcc.path, "--completion=-W"}).value_or(""), "\n");
   if (known.empty()) return;

@@ -148,7 +148,8 @@ void refuse_host_calls(Build& build, const Toolkit& toolkit, Words options, cons
   toolkit.nvcc(joined({options, {"-G", "-w", "-ptx", "-o", ptx}}), host, Stage::assembly);
   const Words places = host_calls(read_file(ptx));
   for (const std::string& place : places) {
-    std::fprintf(stderr, "%s: error: device code calls a function that nvcc compiles only for the host\n", place.c_str());
+    std::fprintf(stderr, "%s: error: device code calls a function that nvcc compiles only for the host\n",
+                 place.c_str());
   }
   if (!places.empty()) throw ToolFailure{1};
 }
@@ -180,7 +181,10 @@ void compile_for_nvidia(Build& build, const Job& job, const Words& architectures
   const std::string text = build.workspace.file(".ii");
   const bool is_last = job.stage == Stage::preprocess;
   toolkit.nvcc(joined({options, {"-E", "-o", text}}),
-               joined({host, {"-U__CUDA_ARCH__", "-DCCCL_IGNORE_DEPRECATED_CPP_DIALECT"}, job.dependencies, is_last ? line.listing : Words{}}),
+               joined({host,
+                       {"-U__CUDA_ARCH__", "-DCCCL_IGNORE_DEPRECATED_CPP_DIALECT"},
+                       job.dependencies,
+                       is_last ? line.listing : Words{}}),
                Stage::preprocess);
   if (is_last) return write_file(job.output, exists(Path(text)) ? read_file(text) : "");
   const std::string preprocessed = read_file(text);

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "tuning/batches.hpp"
+#include "tuning/gpus.hpp"
 
 namespace sheaf::cuda {
 namespace {
@@ -81,7 +82,7 @@ void sweep(const GpuLimits& gpu) {
   EXPECT_EQ(unseen.hopper_tiles.size, gpu.runs_hopper_code ? 0 : table.hopper_tiles.size);
 }
 
-class TuningOfGemm : public testing::TestWithParam<GpuLimits> {};
+using TuningOfGemm = OnEachGpu;
 
 TEST_P(TuningOfGemm, EveryFloatKernelIsReachedAndFits) { sweep<float>(GetParam()); }
 TEST_P(TuningOfGemm, EveryDoubleKernelIsReachedAndFits) { sweep<double>(GetParam()); }
@@ -93,8 +94,7 @@ TEST_P(TuningOfGemm, FloatStaysOffSlowFp64Units) {
   EXPECT_EQ(uses_fp64, gpu.architecture == 80 || gpu.architecture == 90 || gpu.architecture == 100);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, TuningOfGemm, testing::ValuesIn(known_gpus),
-                         [](const auto& each) { return "sm_" + std::to_string(each.param.architecture); });
+INSTANTIATE_TEST_SUITE_P(On, TuningOfGemm, testing::ValuesIn(known_gpus), name_of_gpu);
 
 }  // namespace
 }  // namespace sheaf::cuda

@@ -135,8 +135,7 @@ HWY_INLINE void sweep(Diagonals<R> t, const QlBlock<R>& block, Index top, Index 
     if (i + 1 < bottom) rotate_neighbours(m, z, i + 1, c, s);
     c = next.c;
     s = next.s;
-    t.e[i + 1].re = hn::IfThenElse(hn::And(below >= block.first, below < block.last), next.r,
-                                   t.e[i + 1].re);
+    t.e[i + 1].re = hn::IfThenElse(hn::And(below >= block.first, below < block.last), next.r, t.e[i + 1].re);
     const Vec<R> d = t.d[i + 1].re - p;
     const Vec<R> r = hn::MulAdd(t.d[i].re - d, s, c * (b + b));
     p = s * r;

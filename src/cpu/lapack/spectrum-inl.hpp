@@ -17,8 +17,8 @@ namespace sheaf::cpu::HWY_NAMESPACE {
 template <class R>
 inline constexpr R working_size = static_cast<R>(sizeof(R) == 4 ? 0x1p48 : 0x1p384);
 
-/// An element beside the diagonal is negligible below this. A graded matrix keeps its small values, unless it is so slow
-/// that it must settle for backward stability.
+/// An element beside the diagonal is negligible below this. A graded matrix keeps its small values, unless it is so
+/// slow that it must settle for backward stability.
 template <class R>
 constexpr R deflation_floor(Index sweeps, Index most_sweeps) {
   return sweeps < most_sweeps / 2 ? 1 : working_size<R> * machine_epsilon<R>;
@@ -100,8 +100,8 @@ struct Rotation {
   Vec<R> r;
 };
 
-/// Takes (f, g) to (r, 0), for numbers of up to about the working size. It is the identity in the lanes that do not want
-/// it, and where both numbers are negligible.
+/// Takes (f, g) to (r, 0), for numbers of up to about the working size. It is the identity in the lanes that do not
+/// want it, and where both numbers are negligible.
 template <class R>
 HWY_INLINE Rotation<R> rotation_for(Vec<R> f, Vec<R> g, Mask<R> is_wanted) {
   const Vec<R> square = hn::MulAdd(f, f, g * g);

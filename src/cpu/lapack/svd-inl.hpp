@@ -106,8 +106,8 @@ struct SingularVectors {
   Packed<T> right;
 };
 
-/// Chases each lane's bulge down its block. The rows from `top` to `bottom` cover all the blocks, and a lane outside its
-/// own is rotated by the identity. Without a shift this is Demmel and Kahan's sweep, in which nothing cancels.
+/// Chases each lane's bulge down its block. The rows from `top` to `bottom` cover all the blocks, and a lane outside
+/// its own is rotated by the identity. Without a shift this is Demmel and Kahan's sweep, in which nothing cancels.
 template <class R, class T>
 HWY_INLINE void sweep(Diagonals<R> b, const QrBlock<R>& block, Index top, Index bottom, const SingularVectors<T>& z) {
   const Vec<R> zero = all<R>(0);
@@ -182,7 +182,8 @@ void run_groups(const Svd<T>& problem, Index begin, Index end, Workspace& space)
   // The vectors of one side lie under those of the other, so that they are sorted together.
   const Index rows = left_rows + right_rows;
   const Index columns = larger(long_vectors, n);
-  const Packed<T> a = by_columns(space.reserve<Pack<T>>((padded(m) + padded(n) + 4) * n + padded(rows) * columns + m), m);
+  const Packed<T> a =
+      by_columns(space.reserve<Pack<T>>((padded(m) + padded(n) + 4) * n + padded(rows) * columns + m), m);
   const Packed<T> across = by_columns(&a(0, n), n);
   const Packed<T> stacked = by_columns(&across(0, n), rows);
   Pack<T>* const tau = &stacked(0, columns);

@@ -37,8 +37,8 @@ __device__ Real<T> load_hermitian(const Group& group, Tile<T> a, Matrix<const T>
 
 /// As hetd2 does with a lower triangle, but it keeps the upper one too, so that a thread has a whole row.
 template <class T, class Group>
-__device__ void tridiagonalise(const Group& group, Tile<T> a, int n, TridiagonalRow<Real<T>>* rows, T* taus, T* products,
-                               T* w) {
+__device__ void tridiagonalise(const Group& group, Tile<T> a, int n, TridiagonalRow<Real<T>>* rows, T* taus,
+                               T* products, T* w) {
   const LaneGroup lanes = group.lanes();
   const int i = group.rank;
   for (int k = 0; k < n - 1; ++k) {
@@ -144,7 +144,8 @@ __global__ void __launch_bounds__(small_block_threads)
   const int i = group.rank;
   const bool has_vectors = problem.vectors.batch.first != nullptr || problem.vectors.batch.pointers != nullptr;
 
-  const R size = load_hermitian(group, a, problem.a.member(member.index), problem.part, n, member.exists, member.template array<R>(1));
+  const R size = load_hermitian(group, a, problem.a.member(member.index), problem.part, n, member.exists,
+                                member.template array<R>(1));
   tridiagonalise(group, a, n, rows, taus, member.template array<T>(2), member.template array<T>(3));
   group.sync();
   if (has_vectors) {

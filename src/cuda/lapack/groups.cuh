@@ -4,8 +4,8 @@
 // done, or is past the end of the batch, idles along with the others. What it computes never depends on them.
 #pragma once
 
-#include "cuda/device/launch.cuh"
 #include "cuda/device/copies.cuh"
+#include "cuda/device/launch.cuh"
 #include "cuda/lapack/arithmetic.cuh"
 #include "cuda/tuning/small_choice.hpp"
 
@@ -16,9 +16,7 @@ struct LaneGroup {
   static constexpr bool is_block = false;
 
   __device__ explicit LaneGroup(int lanes)
-      : size(lanes),
-        rank(static_cast<int>(threadIdx.x) & (lanes - 1)),
-        slot(static_cast<int>(threadIdx.x / lanes)) {}
+      : size(lanes), rank(static_cast<int>(threadIdx.x) & (lanes - 1)), slot(static_cast<int>(threadIdx.x / lanes)) {}
 
   /// The group's lanes in the calling thread's warp.
   __device__ LaneGroup lanes() const { return *this; }
@@ -164,7 +162,8 @@ __device__ void write_matrix(const Group& group, Matrix<T> to, int rows, int col
 }
 
 inline Launch launch_shape(const GroupShape& shape, Index count, Stream stream) {
-  return {ceil_div(count, shape.members), shape.block_threads(), stream, static_cast<std::size_t>(shape.shared_bytes())};
+  return {ceil_div(count, shape.members), shape.block_threads(), stream,
+          static_cast<std::size_t>(shape.shared_bytes())};
 }
 
 }  // namespace sheaf::cuda

@@ -33,7 +33,8 @@ class RegisterLine {
   /// The elements from `length` on are zero.
   __device__ void gather(const T* from, Index step, int length) {
 #pragma unroll
-    for (int j = 0; j < Width; ++j, from += step) packs_[j / pack_size].element[j % pack_size] = j < length ? *from : T{};
+    for (int j = 0; j < Width; ++j, from += step)
+      packs_[j / pack_size].element[j % pack_size] = j < length ? *from : T{};
   }
 
   __device__ void load(const T* line, int live) {
@@ -68,7 +69,7 @@ class RegisterLine {
   __device__ void add_scaled(int step, T factor, const T* other, int live) {
     const int shift = step == pack_size - 1 ? pack_size : 0;
     for_elements_after<false>(step, other, live,
-                       [&](int j, T value) { element(j - shift) = multiply_add(factor, value, element(j)); });
+                              [&](int j, T value) { element(j - shift) = multiply_add(factor, value, element(j)); });
   }
 
  private:

@@ -27,7 +27,7 @@ struct Kernel {
 /// A device variable, or its address as a void pointer.
 struct Symbol {
   template <class T>
-  Symbol(const T& variable) : address(const_cast<const void*>(static_cast<const volatile void*>(&variable))) {}
+  Symbol(const T& variable) : address((const void*)&variable) {}  // This cast alone drops a __restrict__ too.
   Symbol(const void* given) : address(given) {}
 
   const void* address;
