@@ -70,21 +70,22 @@ Contestant generic(const char* name, Query query, Call call, int* info, Argument
   });
 }
 
-/// It has limits on the batch that it does not document, so it is tried first, and left out with a line if it refuses.
+/// It fails on more members than this, which it does not document, so a larger batch goes in pieces.
 template <class T>
-Contestants batched_xsyev(const Decomposition<T>& x) try {
-  const auto with_count = [count = x.count](auto function) {
-    return [=](auto... arguments) { return function(arguments..., count); };
-  };
-  const Contestant entered = generic("cuSOLVER XsyevBatched", with_count(cusolverDnXsyevBatched_bufferSize),
-                                     with_count(cusolverDnXsyevBatched), x.info, with_vectors, lower, x.n, datatype<T>,
-                                     x.a, x.n, datatype<T>, x.values, datatype<T>);
-  entered.run();
-  return {entered};
-} catch (const std::runtime_error& error) {
-  cudaGetLastError();
-  std::printf("cuSOLVER's XsyevBatched is left out of the next case: %s\n", error.what());
-  return {};
+Contestant batched_xsyev(const Decomposition<T>& x) {
+  constexpr Index most_members = 32'768;
+  Contestants pieces;
+  for (Index first = 0; first < x.count; first += most_members) {
+    const auto with_count = [count = std::min<Index>(most_members, x.count - first)](auto function) {
+      return [=](auto... arguments) { return function(arguments..., count); };
+    };
+    pieces.push_back(generic("", with_count(cusolverDnXsyevBatched_bufferSize), with_count(cusolverDnXsyevBatched),
+                             x.info + first, with_vectors, lower, x.n, datatype<T>, x.a + first * x.size(), x.n,
+                             datatype<T>, x.values + first * x.n, datatype<T>));
+  }
+  return {"cuSOLVER XsyevBatched", [pieces] {
+            for (const Contestant& piece : pieces) piece.run();
+          }};
 }
 
 template <class T>
@@ -121,11 +122,7 @@ Contestant batched_gesvdj(const Decomposition<T>& x) {
 template <class T>
 Contestants batched(const Decomposition<T>& x) {
   if (x.solver == Solver::gesvdj) return {batched_gesvdj(x)};
-  if (x.solver == Solver::syevd) {
-    Contestants entered = batched_xsyev(x);
-    entered.push_back(batched_syevj(x));
-    return entered;
-  }
+  if (x.solver == Solver::syevd) return {batched_xsyev(x), batched_syevj(x)};
   const int n = x.n;
   const auto a = pointers(x.a, x.size(), x.count);
   if (x.solver == Solver::potrf) {

@@ -9,6 +9,7 @@
 
 #include "driver/job.hpp"
 #include "driver/ptx.hpp"
+#include "rewrite/rewrite.hpp"
 
 namespace sheaf::driver {
 namespace {
@@ -196,6 +197,7 @@ void compile_for_nvidia(Build& build, const Job& job, const Words& architectures
   if (mentions(preprocessed, "/include/cccl/")) {
     for (const char* earlier : {"-std=c++11", "-std=c++14"}) std::erase(options, earlier);
   }
+  if (rewrite::restricts_across_barrier(preprocessed)) host = joined({host, {"-D__restrict__=", "-D__restrict="}});
 
   const bool wants_ptx = job.stage == Stage::assembly;
   const std::string code = build.workspace.file(wants_ptx ? ".ptx" : ".o");

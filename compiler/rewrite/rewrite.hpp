@@ -1,4 +1,4 @@
-// Turns HIP's kernel language into C++ for the CPU.
+// Turns HIP's kernel language into C++ for the CPU, and finds what nvcc would read otherwise than AMD's compiler.
 #pragma once
 
 #include <stdexcept>
@@ -20,5 +20,8 @@ std::string merge_passes(std::string_view host_pass, std::string_view device_pas
 /// `preprocessed` is a source that has included sheaf/kernel/cpu.h, whose functions the result calls. Every line keeps
 /// its number, so the compiler, the debugger and the sanitizers name the user's files and lines.
 std::string for_cpu(std::string_view preprocessed);
+
+/// Whether a device function may write through a __restrict__ pointer that it uses before one of its barriers.
+bool restricts_across_barrier(std::string_view preprocessed_by_nvcc);
 
 }  // namespace sheaf::rewrite

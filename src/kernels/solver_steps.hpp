@@ -11,10 +11,6 @@ inline constexpr R infinite = std::numeric_limits<R>::infinity();
 template <class R>
 inline constexpr R not_a_number = std::numeric_limits<R>::quiet_NaN();
 
-/// The square of a number whose exponent is within this, and a sum of such squares, is far from either end.
-template <class R>
-inline constexpr int harmless_exponent = std::numeric_limits<R>::max_exponent / 4;
-
 SHEAF_PORTABLE void element(const CopyIntegers& problem, Position at) {
   const Integers& from = problem.from;
   const Integers& to = problem.to;
@@ -66,7 +62,7 @@ SHEAF_PORTABLE void element(const Normalise<T>& problem, Position at) {
     return;
   }
   const int exponent = size == 0 ? 0 : std::ilogb(is_finite ? size : largest_finite<R>);
-  if (exponent >= -harmless_exponent<R> && exponent <= harmless_exponent<R>) {
+  if (is_harmless_exponent<R>(exponent)) {
     if (&to != &from) to = from;
     return;
   }

@@ -184,6 +184,22 @@ TYPED_TEST(Transforms, OfMoreMembersThanAGridDimensionHolds) {
   }
 }
 
+/// A GPU with fast FP64 gives these to its ragged kernel, if their elements are adjacent.
+TYPED_TEST(Transforms, OfManyRealRowsWithALargePrime) {
+  if (on_cpu()) GTEST_SKIP() << "the CPU has one kernel for any number of rows";
+  Random random;
+  for (int trial = 0; trial < 8; ++trial) {
+    const int length = trial % 3 == 0 ? 97 : 106;
+    Case c{trial % 2 == 0 ? Domain::from_real : Domain::to_real, {length}, 11'000, trial / 2 % 2 == 1, trial >= 4};
+    if (trial % 3 == 1) c.scale = -0.125;
+    for (Side* side : {&c.in, &c.out}) side->distance += c.embedded ? 6 / side->width : 0;
+    SCOPED_TRACE(trial);
+    const Plan plan;
+    make<TypeParam>(plan, c);
+    EXPECT_NO_THROW(check<TypeParam>(plan, c, random, trial == 5 ? 1 : 0));
+  }
+}
+
 TEST(Executions, ReachMembersPast32Bits) {
   const auto memory = large_offset_block(sizeof(hipfftComplex));
   if (memory == nullptr) GTEST_SKIP() << "the device has no room for 16 GiB";

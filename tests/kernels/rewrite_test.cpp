@@ -55,6 +55,24 @@ TEST(Rewriter, DoesNotTakeOneFunctionForAnotherOfItsSignature) {
   EXPECT_EQ(merge_passes(both, "struct A { __device__ int f() { return 1; } };" + both), both);
 }
 
+TEST(Rewriter, FindsRestrictedMemoryThatThreadsMayShare) {
+  const auto shares = [](const std::string& body) {
+    return restricts_across_barrier(
+        "__attribute__((device)) void meet() { __syncthreads(); }\n"
+        "__attribute__((global)) void k(const int* __restrict__ in, int* const __restrict__ out) {" +
+        body + "}");
+  };
+  for (const char* body : {"*out = 1; __syncthreads(); f(out[1]);", "int* own = out + i; meet(); *own = 1;",
+                           "for (;;) { meet(); ++*out; }", "while (__syncthreads_or(x)) { ++*out; }",
+                           "auto f = [] { meet(); }; *out = 1; f(); g(out[1]);"}) {
+    EXPECT_TRUE(shares(body)) << body;
+  }
+  for (const char* body : {"*out += *in;", "s[i] = in[i]; meet(); out[i] += s[j];",
+                           "for (int i : all) { s[i] = in[i]; __syncthreads(); } *out = *s;"}) {
+    EXPECT_FALSE(shares(body)) << body;
+  }
+}
+
 TEST(Rewriter, NamesTheLineThatItCannotRead) {
   const std::string start = "# 1 \"other.h\"\n\n# 40 \"my file.hip\" 2\n\n";
   EXPECT_EQ(refusal_of(start + "k<<<1, 1>>(x);"),

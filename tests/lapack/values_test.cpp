@@ -114,5 +114,14 @@ TEST(SolverRange, OfFactorisationsThatAVendorMayTake) {
     check_at_both_ends(name, 512, 530);
 }
 
+TEST(SolverShapes, ThatAVendorMayTake) {
+  if (on_cpu()) GTEST_SKIP() << "the CPU has no vendor for them";
+  for (const char* name : {"rocsolver_dgetrf", "rocsolver_cgetrf", "rocsolver_dgetrf_npvt", "rocsolver_sgeqrf"}) {
+    for (const auto& [m, n] : {std::pair{260, 520}, {520, 260}}) {
+      EXPECT_TRUE(gives_reference_result(Call::named(name).set("m", m).set("n", n).pack(), false, 1));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace sheaf::test

@@ -25,7 +25,7 @@ class FetchContent(unittest.TestCase):
         cls.root = Path(tempfile.mkdtemp())
         cls.addClassCleanup(shutil.rmtree, cls.root)
         repository = cls.root / "sheaf"
-        for folder in ("api", "cmake", "fortran", "harness", "include", "src", "tools"):
+        for folder in ("api", "cmake", "compiler", "fortran", "harness", "include", "src", "tools"):
             shutil.copytree(SOURCE / folder, repository / folder)
         for name in ("CMakeLists.txt", "LICENSE"):
             shutil.copy(SOURCE / name, repository)

@@ -35,6 +35,7 @@ def declarations(header, status, variables):
     text = " ".join((BUILD / "include" / header).read_text().split())
     included = "".join(path.read_text() for path in (BUILD / "include").glob("*/*.h"))
     enums = re.findall(r"typedef enum[^{;]*{[^}]*} (\w+);", text + included)
+    enums += re.findall(rf"typedef (?:{'|'.join(enums)}) (\w+);", text + included)
     numbers = NUMBERS | {"|".join(enums): "integer(c_int)"}
 
     def parameter(declared):

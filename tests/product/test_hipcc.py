@@ -300,6 +300,11 @@ class Nvidia(InAProject):
         self.assertIn("ld.global.nc.v4.f32", instructions[0])
         self.assertEqual(*instructions)
 
+    def test_restricted_memory_is_read_again_after_a_barrier(self):
+        body = "int before = *x; __syncthreads(); if (threadIdx.x) *x = 5; __syncthreads(); *y = *x - before;"
+        self.write("turns.hip", f"__global__ void f(int* __restrict__ x, int* y) {{ {body} }}")
+        self.assertEqual(self.hipcc(HOPPER, "-S", "turns.hip", "-o", "-").count("ld.global"), 2)
+
     @unittest.skipUnless(HAS_GPU, "there is no GPU")
     def test_a_shuffle_that_needs_64_lanes_stops(self):
         self.hipcc("wide_shuffle.hip")

@@ -41,6 +41,13 @@ struct LapackArray {
     return of(members, Layout::vector(n, 1), false);
   }
 
+  template <class T>
+  Batch<T> members() const {
+    constexpr Index bytes = sizeof(T);
+    return {reinterpret_cast<T*>(batch.first), batch.stride / bytes, reinterpret_cast<T* const*>(batch.pointers),
+            batch.offset / bytes};
+  }
+
   bool is_empty() const { return !batch || layout.rows <= 0 || layout.columns <= 0; }
 };
 

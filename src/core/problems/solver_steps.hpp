@@ -1,6 +1,7 @@
 // The light steps before and after a solver's kernel, or a vendor's.
 #pragma once
 
+#include <limits>
 #include <tuple>
 
 #include "core/kernel_table.hpp"
@@ -46,6 +47,13 @@ struct MeasureColumns {
   auto batches() { return std::tie(a.batch); }
   Extents extents() const { return {a.layout.columns, 1, count}; }
 };
+
+/// Whether the square of such a number, and a sum of such squares, is far from either end of the range.
+template <class R>
+SHEAF_PORTABLE bool is_harmless_exponent(int exponent) {
+  constexpr int limit = std::numeric_limits<R>::max_exponent / 4;
+  return exponent >= -limit && exponent <= limit;
+}
 
 /// Copies matrices, perhaps onto themselves, wherever `to` is stored. A column whose size is so far from 1 that squares
 /// are at risk is divided by the power of two below that size or, to undo this, multiplied by it.

@@ -16,9 +16,9 @@ void with_slots_in_memory(Index rows, Index slots, Stream stream, Start start) {
 }
 
 template <class T>
-void run_schedule(const RaggedFft<T>& problem, const RaggedSchedule<T>& schedule, Stream stream) {
-  RaggedWork<T> work{problem.in,         problem.out, problem.fields, problem.is_inverse, schedule.tables,
-                     schedule.latitudes, {}};
+void run_schedule(const RaggedFft<T>& problem, RowPadding padding, const RaggedSchedule<T>& schedule, Stream stream) {
+  RaggedWork<T> work{problem.in,      problem.out,        padding, problem.fields, problem.is_inverse,
+                     schedule.tables, schedule.latitudes, {}};
   bool has_sibling = false;
   for (const FftLaunch& part : schedule.launches) {
     Index blocks = 0;
@@ -37,6 +37,12 @@ void run_schedule(const RaggedFft<T>& problem, const RaggedSchedule<T>& schedule
   }
 }
 
+template <class T>
+std::shared_ptr<const RaggedSchedule<T>> schedule_of(const RaggedFftPlan& plan) {
+  Gpu& gpu = Gpu::current();
+  return plan.schedule(gpu.serial, [&] { return make_schedule<T>(plan, gpu, fft_table<T>(gpu.has_fast_fp64)); });
+}
+
 }  // namespace
 
 template <class T>
@@ -47,17 +53,28 @@ void make_filters(const FftTables<T>& tables, const FftRecipe* recipes, Index co
 }
 
 template <class T>
-void run(const RaggedFft<T>& problem, Stream stream) {
-  Gpu& gpu = Gpu::current();
-  const auto schedule = problem.plan->schedule(
-      gpu.serial, [&] { return make_schedule<T>(*problem.plan, gpu, fft_table<T>(gpu.has_fast_fp64)); });
-  if (cudaGraph_t graph = capture_of(stream)) give_to_graph(graph, schedule);
-  run_schedule(problem, *schedule, stream);
+void prepare(const RaggedFftPlan& plan) {
+  schedule_of<T>(plan);
 }
 
-template void make_filters(const FftTables<float>&, const FftRecipe*, Index, Index, Stream);
-template void make_filters(const FftTables<double>&, const FftRecipe*, Index, Index, Stream);
-template void run(const RaggedFft<float>&, Stream);
-template void run(const RaggedFft<double>&, Stream);
+template <class T>
+void run_padded(const RaggedFft<T>& problem, RowPadding padding, Stream stream) {
+  const auto schedule = schedule_of<T>(*problem.plan);
+  if (cudaGraph_t graph = capture_of(stream)) give_to_graph(graph, schedule);
+  run_schedule(problem, padding, *schedule, stream);
+}
+
+template <class T>
+void run(const RaggedFft<T>& problem, Stream stream) {
+  run_padded(problem, {}, stream);
+}
+
+#define INSTANTIATE(T)                                                                     \
+  template void make_filters(const FftTables<T>&, const FftRecipe*, Index, Index, Stream); \
+  template void prepare<T>(const RaggedFftPlan&);                                          \
+  template void run_padded(const RaggedFft<T>&, RowPadding, Stream);                       \
+  template void run(const RaggedFft<T>&, Stream);
+INSTANTIATE(float)
+INSTANTIATE(double)
 
 }  // namespace sheaf::cuda

@@ -1,6 +1,7 @@
 // The kernels of the ragged FFT. A block takes a few fields of one latitude through the recipe for its length.
 #pragma once
 
+#include "cuda/fft/kernels.hpp"
 #include "cuda/fft/passes.cuh"
 #include "cuda/fft/ragged_schedule.hpp"
 #include "cuda/fft/rows.cuh"
@@ -11,6 +12,7 @@ template <class T>
 struct RaggedWork {
   const T* in;
   T* out;
+  RowPadding padding;
   Index fields;
   bool is_inverse;
   FftTables<T> tables;
@@ -41,9 +43,12 @@ __device__ __forceinline__ void transform_rows(const RaggedWork<T>& work, Index 
   const Index blocks_per_latitude = divide(work.fields + span.rows - 1, span.rows).quotient;
   const auto [later, part] = divide(block - (index == 0 ? 0 : work.spans[index - 1].end_block), blocks_per_latitude);
   const FftLatitude& latitude = work.latitudes[span.first_latitude + later];
-  const Index offset = work.fields * latitude.offset + part * span.rows * latitude.pitch;
-  const Rows<T> rows{work.in + offset, work.out + offset, latitude.pitch,
-                     static_cast<int>(smaller(span.rows, work.fields - part * span.rows))};
+  const Index offset = work.fields * latitude.offset;
+  const Index first = part * span.rows;
+  const Index in_pitch = latitude.pitch + work.padding.in;
+  const Index out_pitch = latitude.pitch + work.padding.out;
+  const Rows<T> rows{work.in + offset + first * in_pitch, work.out + offset + first * out_pitch, in_pitch, out_pitch,
+                     static_cast<int>(smaller(span.rows, work.fields - first))};
   const FftTables<T>& tables = work.tables;
   {
     const FftRecipe recipe = latitude.recipe;

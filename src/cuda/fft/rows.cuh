@@ -108,18 +108,20 @@ template <class T>
 struct Rows {
   const T* in;
   T* out;
-  Index pitch;
+  Index in_pitch;
+  Index out_pitch;
   int count;
 
   __device__ bool are_aligned() const {
-    const auto bits = reinterpret_cast<std::uintptr_t>(in) | reinterpret_cast<std::uintptr_t>(out) | pitch * sizeof(T);
+    const auto bits = reinterpret_cast<std::uintptr_t>(in) | reinterpret_cast<std::uintptr_t>(out) |
+                      (in_pitch | out_pitch) * sizeof(T);
     return bits % sizeof(Complex<T>) == 0;
   }
 
   /// The data is read once, so it is the first to leave the caches.
   template <bool IsAligned>
   __device__ Complex<T> read_pair(int row, int index) const {
-    const T* address = in + row * pitch + 2 * index;
+    const T* address = in + row * in_pitch + 2 * index;
     if constexpr (!IsAligned) return {address[0], address[1]};
     const PairOf<T> pair = __ldcs(reinterpret_cast<const PairOf<T>*>(address));
     return {pair.x, pair.y};
@@ -127,7 +129,7 @@ struct Rows {
 
   template <bool IsAligned>
   __device__ void write_pair(int row, int index, Complex<T> value) const {
-    T* address = out + row * pitch + 2 * index;
+    T* address = out + row * out_pitch + 2 * index;
     if constexpr (IsAligned) {
       __stcs(reinterpret_cast<PairOf<T>*>(address), PairOf<T>{value.re, value.im});
     } else {
@@ -234,7 +236,7 @@ struct OddRows {
     for_each_in_rows<0>(
         rows.count, recipe.per_point,
         [&](int row, int n) {
-          if (!is_inverse || n == 0) return Complex<T>{rows.in[row * rows.pitch + n], 0};
+          if (!is_inverse || n == 0) return Complex<T>{rows.in[row * rows.in_pitch + n], 0};
           const int opposite = recipe.opposite(n);
           return conjugate_if(n < opposite, rows.template read_pair<false>(row, min(n, opposite)));
         },
@@ -249,7 +251,7 @@ struct OddRows {
         [&](int row, int k) { return slots.get(row, k, slots.of_frequency(k)); },
         [&](int row, int k, Complex<T> value) {
           if (!is_inverse) return rows.template write_pair<false>(row, k, {value.re, k == 0 ? 0 : value.im});
-          rows.out[row * rows.pitch + k] = value.re;
+          rows.out[row * rows.out_pitch + k] = value.re;
         });
   }
 };

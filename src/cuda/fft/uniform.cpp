@@ -1,9 +1,12 @@
-// Uniform transforms go to cuFFT. A side that it cannot take goes through scratch memory: packed if its layout is the
-// obstacle, and otherwise as it is, so that one plan of cuFFT's serves every execution.
+// Uniform transforms go to cuFFT, apart from the real rows at which the ragged kernel is faster. A side that cuFFT
+// cannot take goes through scratch memory: packed if its layout is the obstacle, and otherwise as it is, so that one
+// plan of cuFFT's serves every execution.
 #include <optional>
 
+#include "cuda/device/device.hpp"
 #include "cuda/fft/kernels.hpp"
 #include "cuda/fft/relayout.hpp"
+#include "cuda/tuning/fft_choice.hpp"
 #include "cuda/vendor/cufft.hpp"
 
 namespace sheaf::cuda {
@@ -14,6 +17,7 @@ struct Schedule {
   bool packs_output = false;
   std::optional<FftAxes> embedded;  ///< What cuFFT is told, unless the data is packed for each placement.
   std::unique_ptr<CufftPlan> vendor;
+  std::shared_ptr<const RaggedFftPlan> latitude;  ///< In place of all that.
 };
 
 bool is_packed(const FftLayout& layout) {
@@ -22,9 +26,24 @@ bool is_packed(const FftLayout& layout) {
          layout.in_place == packed(layout, layout.in_place, true);
 }
 
-Schedule make_schedule(const FftLayout& layout, bool is_double) {
+bool is_one_latitude(const FftLayout& layout, const FftAxes& axes) {
+  return layout.domain != FftDomain::complex && !layout.in_is_planar && !layout.out_is_planar && axes.size() == 2 &&
+         axes[1].in_step == 1 && axes[1].out_step == 1;
+}
+
+template <class T>
+Schedule make_schedule(const FftLayout& layout) {
+  constexpr bool is_double = std::is_same_v<T, double>;
   Schedule schedule;
   FftAxes axes = layout.out_of_place.empty() ? layout.in_place : layout.out_of_place;
+  const Gpu& gpu = Gpu::current();
+  const Index length = axes.back().size;
+  if (is_one_latitude(layout, axes) &&
+      outruns_vendor(length, axes[0].size, 2 * sizeof(T), gpu, fft_table<T>(gpu.has_fast_fp64))) {
+    schedule.latitude = std::make_shared<const RaggedFftPlan>(std::vector<Latitude>{{length, 0, length}});
+    prepare<T>(*schedule.latitude);
+    return schedule;
+  }
   if (!is_packed(layout)) {
     const FftSide in = FftSide::input(layout);
     const FftSide out = FftSide::output(layout);
@@ -40,7 +59,7 @@ Schedule make_schedule(const FftLayout& layout, bool is_double) {
 
 template <class T>
 std::shared_ptr<const Schedule> schedule_of(const FftPlan& plan) {
-  return plan.schedule(0, [&] { return make_schedule(plan.layout, std::is_same_v<T, double>); });
+  return plan.schedule(0, [&] { return make_schedule<T>(plan.layout); });
 }
 
 /// cuFFT asks it of real data too.
@@ -83,22 +102,30 @@ FftSide interleaved(FftSide side) {
 
 template <class T>
 void run(const PrepareFft<T>& problem, Stream /*stream*/) {
-  *problem.work_bytes = schedule_of<T>(*problem.plan)->vendor->work_bytes();
+  const auto schedule = schedule_of<T>(*problem.plan);
+  *problem.work_bytes = schedule->vendor ? schedule->vendor->work_bytes() : 0;
 }
 
 template <class T>
 void run(const Fft<T>& problem, Stream stream) {
   const auto schedule = schedule_of<T>(*problem.plan);
-  CufftPlan& vendor = *schedule->vendor;
-  vendor.require_usable();
-  streams().retain(stream, schedule);
-
   const FftLayout& layout = problem.plan->layout;
   const bool in_place = problem.in.first == problem.out.first;
   const FftAxes& axes = in_place ? layout.in_place : layout.out_of_place;
-  const FftAxes& vendor_axes = schedule->embedded ? *schedule->embedded : axes;
   const Placed<T> in{FftSide::input(layout), axes, problem.in};
   const Placed<T> out{FftSide::output(layout), axes, problem.out};
+  if (schedule->latitude) {
+    const Index length = axes[1].size;
+    run_padded<T>({schedule->latitude, out.side.is_real, axes[0].size, problem.in.first, problem.out.first},
+                  {axes[0].in_step * in.side.width() - length, axes[0].out_step * out.side.width() - length}, stream);
+    if (problem.scale != 1) copy(out, out, problem.scale, stream);
+    return;
+  }
+
+  CufftPlan& vendor = *schedule->vendor;
+  vendor.require_usable();
+  streams().retain(stream, schedule);
+  const FftAxes& vendor_axes = schedule->embedded ? *schedule->embedded : axes;
   Placed<T> from{interleaved(in.side), vendor_axes, problem.in};
   Placed<T> to{interleaved(out.side), vendor_axes, problem.out};
 

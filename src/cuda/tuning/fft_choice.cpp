@@ -125,6 +125,16 @@ FftChoice choose_fft(Index length, Index point_bytes, const GpuLimits& gpu, cons
   return choice;
 }
 
+bool outruns_vendor(Index length, Index rows, Index point_bytes, const GpuLimits& gpu, const FftTable& table) {
+  if (length * rows < least_uniform_points || rows < gpu.processors || !gpu.has_fast_fp64) return false;
+  const FftChoice choice = choose_fft(length, point_bytes, gpu, table);
+  if (!choice.is_shared) return false;
+  const bool is_even = length % 2 == 0;
+  if (choice.is_bluestein) return is_even && length > table.longest_vendor_bluestein;
+  const int prime = choice.factors.primes.empty() ? 1 : choice.factors.primes.back();
+  return prime >= least_uniform_prime && (is_even || prime <= largest_vendor_prime);
+}
+
 DenseTeam choose_team(int prime, const FftChoice& choice) {
   const int warps = choice.threads / warp_size;
   const Index column_tiles = ceil_div(choice.rows * choice.points / prime, columns_per_tile);

@@ -38,6 +38,9 @@ struct FftChoice {
 /// `point_bytes` is the size of a complex number.
 FftChoice choose_fft(Index length, Index point_bytes, const GpuLimits& gpu, const FftTable& table);
 
+/// Whether the ragged kernel is faster than cuFFT at so many real rows of one length.
+bool outruns_vendor(Index length, Index rows, Index point_bytes, const GpuLimits& gpu, const FftTable& table);
+
 /// How a block's warps share a dense product: a team of them takes one tile of columns at a time.
 struct DenseTeam {
   int warps;

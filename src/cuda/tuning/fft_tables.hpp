@@ -22,16 +22,24 @@ inline constexpr int fft_shared_bytes_per_thread = 384;
 /// A block takes at most this many rows.
 inline constexpr int most_rows_per_block = 32;
 
+/// Uniform rows go to this kernel if they have so many points in all, and so large a prime factor. cuFFT has a slow
+/// butterfly for each prime up to a limit, and a fast Bluestein's method beyond it. Measured on an H200 with cuFFT 12.
+inline constexpr int least_uniform_points = 1 << 20;
+inline constexpr int least_uniform_prime = 47;
+inline constexpr int largest_vendor_prime = 127;
+
 struct FftTable {
   /// A prime factor up to this is a dense product on the FP64 tensor cores. A length with a larger one is Bluestein's.
   int largest_dense_prime;
   /// The smallest block. Rows that do not suit it get twice or four times the threads, and the shared memory.
   int least_threads;
+  /// The longest row for which cuFFT's Bluestein's method is one kernel.
+  int longest_vendor_bluestein;
 };
 
 /// Measured on an H200.
-inline constexpr FftTable float_fft_table{256, 128};
-inline constexpr FftTable double_fft_table{384, 256};
+inline constexpr FftTable float_fft_table{256, 128, 16384};
+inline constexpr FftTable double_fft_table{384, 256, 4096};
 
 template <class T>
 constexpr FftTable fft_table(bool has_fast_fp64) {

@@ -59,14 +59,6 @@ void solve_generalised(const Context& context, const Eigen<T>& problem, const Me
   copy_unless_failed(context, *c, whole(vectors, n, n), of_b.data(), count);
 }
 
-template <class T>
-std::vector<T> download(const Context& context, const T* values, Index size) {
-  std::vector<T> host(size);
-  context.backend.memory.copy({.to = host.data(), .from = values, .width = host.size() * sizeof(T)}, context.stream);
-  context.backend.streams.synchronize(context.stream);
-  return host;
-}
-
 /// LAPACK would stop the program over some of these faults, and leave its arrays over the others.
 template <class R>
 Index checked_size(const Context& context, Index n, const Bisection<R>& found) {

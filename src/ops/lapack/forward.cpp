@@ -1,5 +1,7 @@
 #include "ops/lapack/forward.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <deque>
 
 #include "cpu/vendor/lapack.hpp"
@@ -86,6 +88,25 @@ void call_on_host_copy(const Context& context, LapackCall& call) {
   }
 }
 
+template <class T>
+bool has_harmless_columns(const Context& context, const LapackArray& array, Index count) {
+  using R = Real<T>;
+  const Index columns = array.layout.columns * count;
+  const auto sizes = context.scratch<R>(columns);
+  context.run(MeasureColumns<T>{{array.members<const T>(), array.layout}, sizes.data(), count});
+  return std::ranges::all_of(download(context, sizes.data(), columns),
+                             [](R size) { return size == 0 || is_harmless_exponent<R>(std::ilogb(size)); });
+}
+
+/// A vendor's reductions sum squares unscaled, so only LAPACK gets a matrix near an end of the range.
+bool is_safe_with_vendor(const Context& context, const LapackCall& call) {
+  if (call.real_name != "sytrd" && call.real_name != "gebrd") return true;
+  const auto& matrix = std::get<LapackArray>(call.arguments[2]);
+  constexpr std::array checks{has_harmless_columns<float>, has_harmless_columns<double>,
+                              has_harmless_columns<Complex<float>>, has_harmless_columns<Complex<double>>};
+  return checks[call.precision()](context, matrix, call.count);
+}
+
 }  // namespace
 
 void require_forwarding(const Context& context) {
@@ -100,6 +121,7 @@ void forward(const Context& context, LapackCall call) {
   require_forwarding(context);
   if (context.backend.runs_on_host) return cpu::queue_lapack(std::move(call), context.stream);
 
+  const bool is_safe = is_safe_with_vendor(context, call);
   std::deque<std::vector<std::byte*>> lists;
   for (LapackArgument& argument : call.arguments) {
     auto* const array = std::get_if<LapackArray>(&argument);
@@ -109,7 +131,7 @@ void forward(const Context& context, LapackCall call) {
     context.backend.streams.synchronize(context.stream);
     array->batch.pointers = list.data();
   }
-  if (!context.call_vendor(&Vendor::lapack, call)) call_on_host_copy(context, call);
+  if (!is_safe || !context.call_vendor(&Vendor::lapack, call)) call_on_host_copy(context, call);
 }
 
 }  // namespace sheaf::lapack

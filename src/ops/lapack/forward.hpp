@@ -23,6 +23,15 @@ bool suits_vendor(const Context& context, Index m, Index n, Matrices<T> a, Index
          smaller(m, n) >= least_side && count <= larger(m, n) / side_per_member && !context.is_capturing();
 }
 
+/// Waits for the stream.
+template <class T>
+std::vector<T> download(const Context& context, const T* values, Index size) {
+  std::vector<T> host(size);
+  context.backend.memory.copy({.to = host.data(), .from = values, .width = host.size() * sizeof(T)}, context.stream);
+  context.backend.streams.synchronize(context.stream);
+  return host;
+}
+
 /// A workspace that the routine sizes. It may take a block of columns, and so many elements more.
 inline LapackWork queried_work(Datatype type, Index longest_side, Index more = 0) {
   constexpr Index widest_block = 128;

@@ -68,7 +68,8 @@ template <class T>
 void getrf(const Context& context, Index m, Index n, Matrices<T> a, Batch<int> pivots, int* info, Index count) {
   if (m == 0 || n == 0 || count == 0) return clear(context, info, count);
   const LuPanel<T> all{m, n, 0, a, pivots, info, count};
-  suits_vendor(context, m, n, a, count) ? factorise_with_vendor(context, all) : factorise(context, all);
+  // Without pivots, cuSOLVER leaves a wide matrix unfinished.
+  pivots&& suits_vendor(context, m, n, a, count) ? factorise_with_vendor(context, all) : factorise(context, all);
 }
 
 template <class T>

@@ -57,6 +57,7 @@ class Selector {
 
   template <class T>
   void gather(Index rows, Matrices<T> from, Op op, Matrices<T> to) const {
+    if (most_ == 0) return;
     context_.run(GatherColumns<T>{rows, most_, from.read_only(), storage_.data(), lengths_, op, to, count_});
   }
 

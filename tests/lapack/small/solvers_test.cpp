@@ -87,6 +87,19 @@ TEST_P(Solver, OnLargeHardMatrices) {
                 one(routine.takes_any_rank() ? Family::half_rank : Family::tridiagonal, shape)});
 }
 
+/// On a GPU, cuSOLVER takes these: a spectrum past the small orders, and a large factorisation on its own.
+TEST_P(Solver, OnHardMatricesThatAVendorTakes) {
+  const bool factorises = routine.task == Task::cholesky || routine.task == Task::lu || routine.task == Task::qr;
+  if (on_cpu() || routine.shares_kernels || !(factorises || routine.is_spectral())) GTEST_SKIP() << "it has no vendor";
+  const Index n = factorises ? 512 : 132;
+  for (int i = 0; i < (routine.takes_any_rank() ? all_families : regular_families); ++i) {
+    SCOPED_TRACE(i);
+    Settings settings = next_settings();
+    settings.form = Form::plain;
+    expect_right(routine, settings, {one(static_cast<Family>(i), {n, n})});
+  }
+}
+
 /// From subnormal numbers to the largest at which the results are finite, with members on either side of where squares
 /// leave the range.
 TEST_P(Solver, AcrossTheExponentRange) {
