@@ -38,28 +38,55 @@ std::string string_literal(const std::string& text) { return split(response_file
 
 class Toolkit {
  public:
-  Toolkit(Build& build, const Words& architectures) : build_(build) {
+  Toolkit(Build& build, const Words& architectures) : build_(build), architectures_(architectures) {
     const auto nvcc = find_nvcc();
     if (!nvcc) throw std::runtime_error("kernels for " + architectures[0] + " need nvcc, on the PATH or in CUDACXX");
     for_nvcc_list(environment("TMPDIR"));
     command_ = {*nvcc, "-ccbin", for_nvcc(build.host.path), "-Wno-deprecated-gpu-targets"};
     runtime_ = find_runtime();
-    for (const std::string& machine : architectures) {
-      const std::string ptx = "compute_" + machine.substr(3);
-      code_.push_back("-gencode=arch=" + ptx + ",code=[" + machine + "," + ptx + "]");
-    }
   }
 
   int major_version() const { return std::stoi(runtime_.extension().string().substr(1)); }
 
+  Path folder() const { return runtime_.parent_path().parent_path(); }
+
   /// The output of -E and -S is for one architecture, the first.
   void nvcc(const Words& options, const Words& host_options, Stage stage) const {
-    const std::string file = build_.workspace.file(".options");
-    write_file(file, response_file(host_options));
     const bool is_text = stage == Stage::preprocess || stage == Stage::assembly;
-    const std::string& first = code_[0];
-    const Words code = is_text ? Words{first.substr(0, first.find('[')) + split(first, "=,")[2]} : code_;
-    run(joined({command_, code, {"-Xcompiler", "\"@" + file + "\""}, options}));
+    Words code;
+    for (const std::string& machine : is_text ? Words{architectures_[0]} : architectures_) {
+      const std::string ptx = "compute_" + machine.substr(3);
+      code.push_back("-gencode=arch=" + ptx + ",code=[" + (is_text ? "" : machine + ",") + ptx + "]");
+    }
+    run_nvcc(joined({code, options}), host_options);
+  }
+
+  /// Makes an object whose warps run in lock step, and returns their PTX. NVIDIA's way to that is PTX for Pascal, which
+  /// every later GPU runs so. CUDA 13 assembles such PTX, but no longer writes it. So the headers are told that the GPU
+  /// is Pascal, the PTX gets that target, and what is assembled from it takes the place of the object's device code.
+  std::string compile_in_lock_step(const Words& options, const Words& host_options, const std::string& object) const {
+    const std::string earliest = "compute_75";
+    const Path kept = build_.workspace.file("");
+    create_directory(kept);
+    run_nvcc(
+        joined({options, {"-arch=" + earliest, "-code=" + earliest, "--keep", "--keep-dir", kept, "-c", "-o", object}}),
+        joined({host_options, {"-DSHEAF_PASCAL"}}));
+    std::string text;
+    for (const auto& file : std::filesystem::directory_iterator(kept)) {
+      if (file.path().extension() == ".ptx") text = for_pascal(read_file(file));
+    }
+    const std::string ptx = build_.workspace.file(".ptx");
+    write_file(ptx, text);
+
+    const bool is_relocatable = build_.line.relocatable_device_code;
+    const std::string binary = build_.workspace.file(".fatbin");
+    run_nvcc(joined({{"-fatbin", ptx, "-o", binary, "-arch=" + earliest, is_relocatable ? "-rdc=true" : "-rdc=false"},
+                     each_after("-code", joined({architectures_, {earliest}})),
+                     has(options, "-lineinfo") ? Words{"-lineinfo"} : Words{},
+                     has(options, "-fmad=false") ? Words{"-fmad=false"} : Words{}}),
+             {});
+    run({"objcopy", "--update-section", (is_relocatable ? "__nv_relfatbin=" : ".nv_fatbin=") + binary, object});
+    return text;
   }
 
   /// See sheaf/kernel/cuda/imports.h.
@@ -85,6 +112,12 @@ class Toolkit {
                                         "cudaGetLastError", "cudaPeekAtLastError"};
   static inline const Words always_imported = joined({intercepted, {"cudaGetErrorString"}});
 
+  void run_nvcc(const Words& options, const Words& host_options) const {
+    const std::string file = build_.workspace.file(".options");
+    write_file(file, response_file(host_options));
+    run(joined({command_, {"-Xcompiler", "\"@" + file + "\""}, options}));
+  }
+
   /// The shared runtime under its versioned name, from the folders that nvcc would link with.
   Path find_runtime() const {
     const std::string steps = output_of(joined({command_, {"-dryrun", "none.o"}})).value_or("");
@@ -99,8 +132,8 @@ class Toolkit {
   }
 
   Build& build_;
+  Words architectures_;
   Words command_;
-  Words code_;
   Path runtime_;
 };
 
@@ -141,18 +174,31 @@ Words take_device_options(Words& options) {
   return taken;
 }
 
-/// nvcc takes a call of a host function from device code for unreachable, and silently drops the code around it. Only
-/// what it compiles for a debugger still has the call.
-void refuse_host_calls(Build& build, const Toolkit& toolkit, Words options, const Words& host) {
+/// Only there is every call still a call, and every instruction has its line.
+std::string ptx_for_debugger(Build& build, const Toolkit& toolkit, Words options, const Words& host) {
   const std::string ptx = build.workspace.file(".ptx");
   std::erase(options, "-lineinfo");
   toolkit.nvcc(joined({options, {"-G", "-w", "-ptx", "-o", ptx}}), host, Stage::assembly);
-  const Words places = host_calls(read_file(ptx));
-  for (const std::string& place : places) {
-    std::fprintf(stderr, "%s: error: device code calls a function that nvcc compiles only for the host\n",
-                 place.c_str());
+  return read_file(ptx);
+}
+
+/// nvcc takes a call of a host function from device code for unreachable, and silently drops the code around it.
+void refuse_host_calls(const Findings& findings) {
+  for (const Place& place : findings.host_calls) {
+    std::fprintf(stderr, "%s:%s: error: device code calls a function that nvcc compiles only for the host\n",
+                 place.file.c_str(), place.line.c_str());
   }
-  if (!places.empty()) throw ToolFailure{1};
+  if (!findings.host_calls.empty()) throw ToolFailure{1};
+}
+
+/// Since Volta, lanes that have gone different ways need not meet again. The toolkit's own code does not expect them
+/// to.
+bool relies_on_lock_step(const Findings& findings, const Toolkit& toolkit) {
+  return std::ranges::any_of(findings.uses_of_lock_step, [&](const Place& place) {
+    return !std::filesystem::weakly_canonical(place.file)
+                .string()
+                .starts_with((toolkit.folder() / "include/").string());
+  });
 }
 
 }  // namespace
@@ -199,11 +245,17 @@ void compile_for_nvidia(Build& build, const Job& job, const Words& architectures
   }
   if (rewrite::restricts_across_barrier(preprocessed)) host = joined({host, {"-D__restrict__=", "-D__restrict="}});
 
+  const Findings findings = examine(ptx_for_debugger(build, toolkit, options, host));
+  refuse_host_calls(findings);
   const bool wants_ptx = job.stage == Stage::assembly;
-  const std::string code = build.workspace.file(wants_ptx ? ".ptx" : ".o");
-  toolkit.nvcc(joined({options, {wants_ptx ? "-ptx" : "-c", "-o", code}}), host, job.stage);
-  refuse_host_calls(build, toolkit, options, host);
-  if (wants_ptx) write_file(job.output, read_file(code));
+  const std::string code = build.workspace.file(".o");
+  if (relies_on_lock_step(findings, toolkit)) {
+    const std::string ptx = toolkit.compile_in_lock_step(options, host, code);
+    if (wants_ptx) write_file(job.output, ptx);
+  } else {
+    toolkit.nvcc(joined({options, {wants_ptx ? "-ptx" : "-c", "-o", code}}), host, job.stage);
+    if (wants_ptx) write_file(job.output, read_file(code));
+  }
   if (job.stage == Stage::object) toolkit.bind_imports(code, job.output);
 }
 

@@ -9,14 +9,14 @@
 #include "driver/ptx.hpp"
 
 #include <map>
-#include <set>
+#include <stdexcept>
 
 namespace sheaf::driver {
 
-Words host_calls(std::string_view ptx) {
-  std::set<std::pair<std::string, std::string>> calls;
+Findings examine(std::string_view ptx) {
+  Findings numbered;
   std::map<std::string, std::string> files;
-  std::pair<std::string, std::string> place;
+  Place place;
   std::string null_register;
   for (const std::string& line : split(ptx, "\n")) {
     const Words words = split(line, " \t,;()");
@@ -25,17 +25,29 @@ Words host_calls(std::string_view ptx) {
       files[words.at(1)] = split(line, "\"").at(1);
     } else if (words[0] == ".loc") {
       place = {words.at(1), words.at(2)};
+    } else if (words[0].starts_with("activemask") || words[0].starts_with("st.volatile")) {
+      numbered.uses_of_lock_step.insert(place);
     } else if (words[0] == "mov.u64" || words[0] == "mov.b64") {
       null_register = words.back() == "0" ? words[1] : "";
     } else if (words[0].starts_with("$L__BB") || words[0] == "ret") {
       null_register.clear();  // Another path may give it another value.
     } else if ((words[0].starts_with("call") || words.size() == 1) && has(words, null_register)) {
-      calls.insert(place);  // Some versions put each of a call's operands on a line of its own.
+      numbered.host_calls.insert(place);  // Some versions put each of a call's operands on a line of its own.
     }
   }
-  Words places;
-  for (const auto& [file, line] : calls) places.push_back(files[file] + ':' + line);
-  return places;
+  const auto named = [&](const std::set<Place>& places) {
+    std::set<Place> found;
+    for (const auto& [file, line] : places) found.insert({files[file], line});
+    return found;
+  };
+  return {named(numbered.host_calls), named(numbered.uses_of_lock_step)};
+}
+
+std::string for_pascal(std::string ptx) {
+  constexpr std::string_view directive = "\n.target sm_";
+  const std::size_t at = ptx.find(directive);
+  if (at == std::string::npos) throw std::runtime_error("nvcc has left no PTX");
+  return ptx.replace(at + directive.size(), 2, "60");
 }
 
 }  // namespace sheaf::driver

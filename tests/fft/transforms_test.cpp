@@ -92,18 +92,23 @@ void make(hipfftHandle plan, Case c) {
                         c.batch, nullptr));
 }
 
+/// The members of a large batch repeat with this period, which no block of a kernel has.
+constexpr int distinct_members = 101;
+
 /// Fills the input, with NaN between its elements, and returns each member's exact transform.
 template <class T>
 std::vector<std::vector<Exact>> draw(const Case& c, Random& random, std::vector<T>& input) {
   std::vector<std::vector<Exact>> expected;
-  for (int member = 0; member < c.batch; ++member) {
+  for (int member = 0; member < std::min(c.batch, distinct_members); ++member) {
     std::vector<Exact> values(Case{Domain::complex, c.sizes, 1, false, false}.in.volume());
     for (Exact& value : values) value = {random.real<T>(), c.domain == Domain::complex ? random.real<T>() : 0};
     if (c.domain == Domain::to_real) values = reference(values, c.sizes, HIPFFT_FORWARD);
-    c.in.for_each(c.sizes, member, [&](Index at, Index packed) {
-      input[at] = static_cast<T>(values[packed].real());
-      if (c.in.width == 2) input[at + 1] = static_cast<T>(values[packed].imag());
-    });
+    for (int copy = member; copy < c.batch; copy += distinct_members) {
+      c.in.for_each(c.sizes, copy, [&](Index at, Index packed) {
+        input[at] = static_cast<T>(values[packed].real());
+        if (c.in.width == 2) input[at + 1] = static_cast<T>(values[packed].imag());
+      });
+    }
     expected.push_back(reference(values, c.sizes, c.sign));
   }
   return expected;
@@ -136,7 +141,7 @@ void check(hipfftHandle plan, const Case& c, Random& random, int offset = 0) {
   std::vector<T> output = c.in_place ? in.host(offset, size) : apart.host();
 
   for (int member = 0; member < c.batch; ++member) {
-    const std::vector<Exact>& exact = expected[member];
+    const std::vector<Exact>& exact = expected[member % distinct_members];
     const long double bound = tolerance<T>(exact);
     c.out.for_each(c.sizes, member, [&](Index at, Index packed) {
       const Exact found(output[at], c.out.width == 2 ? output[at + 1] : 0);
@@ -190,7 +195,7 @@ TYPED_TEST(Transforms, OfManyRealRowsWithALargePrime) {
   Random random;
   for (int trial = 0; trial < 8; ++trial) {
     const int length = trial % 3 == 0 ? 97 : 106;
-    Case c{trial % 2 == 0 ? Domain::from_real : Domain::to_real, {length}, 11'000, trial / 2 % 2 == 1, trial >= 4};
+    Case c{trial % 2 == 0 ? Domain::from_real : Domain::to_real, {length}, 22'000, trial / 2 % 2 == 1, trial >= 4};
     if (trial % 3 == 1) c.scale = -0.125;
     for (Side* side : {&c.in, &c.out}) side->distance += c.embedded ? 6 / side->width : 0;
     SCOPED_TRACE(trial);

@@ -232,11 +232,15 @@ TEST(Warps, VoteAmongTheLanesThatExist) {
 
 __global__ void shuffle_with_masks(int* out) {
   const unsigned long long low = 0xffff;
+#ifdef SHEAF_TARGET_CPU  // On a GPU whose lanes keep in step, AMD's too, those of a mask must be in one branch.
   if (lane() < 8) {
     out[rank()] = __shfl_sync(low, rank(), 15);
   } else if (lane() < 16) {
     out[rank()] = __shfl_sync(low, rank(), 0) + 1;
   }
+#else
+  if (lane() < 16) out[rank()] = __shfl_sync(low, rank(), lane() < 8 ? 15 : 0) + lane() / 8;
+#endif
   __syncwarp();
   if (lane() < 16) out[rank()] += 100 * __popcll(__match_any_sync(low, lane() / 5));
 }
@@ -246,7 +250,6 @@ TEST(Warps, MeetByTheirMask) {
             tabulate(32, [](int t) { return t >= 16 ? 0 : (t < 8 ? 15 : 1) + (t < 15 ? 500 : 100); }));
 }
 
-#ifdef SHEAF_TARGET_CPU  // NVIDIA's lanes need not meet again after a branch, nor keep in step.
 // Each of these ends in a statement that always returns, and the compiler must still see that.
 __device__ int count_lanes(int way) {
   switch (way) {
@@ -412,7 +415,6 @@ TEST(Warps, AreNothingToAFunctionOnTheHost) {
   sum_prefixes(values.data(), 3000);
   EXPECT_EQ(values, tabulate(3000, [](int i) { return i + 1; }));
 }
-#endif
 
 __device__ int group_sum(cg::thread_group group, int* memory, int value) {
   const auto own = static_cast<int>(group.thread_rank());

@@ -300,6 +300,20 @@ class Nvidia(InAProject):
         self.assertIn("ld.global.nc.v4.f32", instructions[0])
         self.assertEqual(*instructions)
 
+    def test_only_sources_that_need_it_keep_their_lanes_in_step(self):
+        self.write("step.hip", "__global__ void f(volatile int* x) { x[threadIdx.x] += x[threadIdx.x + 1]; }")
+        for source, target in (("wide_shuffle.hip", "sm_60"), ("step.hip", "sm_60"), ("square.hip", "sm_90")):
+            self.assertIn(f"\n.target {target}\n", self.hipcc(HOPPER, "-S", source, "-o", "-"))
+
+    @unittest.skipUnless(HAS_GPU, "there is no GPU")
+    def test_lanes_in_step_go_with_thrust_and_with_other_files(self):
+        self.hipcc("-DOWN(value)=__shfl_xor(value, 1)", "thrust.hip", "-lrocblas")
+        self.assertEqual(self.output(), "6 15150\n")
+        self.write("first.hip", "__device__ int of_first_lane(int x) { return __shfl(x, 0); }")
+        self.write("first.h", "__device__ int of_first_lane(int);\n#define OFFSET of_first_lane(2)\n")
+        self.hipcc("-fgpu-rdc", "-include", "first.h", "first.hip", "square.hip", "main.cpp")
+        self.assertEqual(self.output(), "51\n")
+
     def test_restricted_memory_is_read_again_after_a_barrier(self):
         body = "int before = *x; __syncthreads(); if (threadIdx.x) *x = 5; __syncthreads(); *y = *x - before;"
         self.write("turns.hip", f"__global__ void f(int* __restrict__ x, int* y) {{ {body} }}")

@@ -42,9 +42,9 @@ TEST_P(TuningOfFft, OnlyManyRowsWithALargePrimeAreTakenFromTheVendor) {
   const auto takes = [&](Index length, Index rows) {
     return outruns_vendor(length, rows, 2 * sizeof(double), gpu, fft_table<double>(gpu.has_fast_fp64));
   };
-  EXPECT_EQ(takes(212, 5000), gpu.has_fast_fp64);
-  EXPECT_EQ(takes(97, 11'000), gpu.has_fast_fp64);
-  EXPECT_FALSE(takes(212, 100) || takes(256, 5000) || takes(1283, 5000) || takes(Index{53} << 20, 5000));
+  EXPECT_EQ(takes(212, 10'000), gpu.has_fast_fp64);
+  EXPECT_EQ(takes(97, 22'000), gpu.has_fast_fp64);
+  EXPECT_FALSE(takes(212, 100) || takes(256, 10'000) || takes(1283, 5000) || takes(Index{53} << 20, 5000));
 }
 
 INSTANTIATE_TEST_SUITE_P(On, TuningOfFft, testing::ValuesIn(known_gpus), name_of_gpu);

@@ -132,7 +132,7 @@ bool outruns_vendor(Index length, Index rows, Index point_bytes, const GpuLimits
   const bool is_even = length % 2 == 0;
   if (choice.is_bluestein) return is_even && length > table.longest_vendor_bluestein;
   const int prime = choice.factors.primes.empty() ? 1 : choice.factors.primes.back();
-  return prime >= least_uniform_prime && (is_even || prime <= largest_vendor_prime);
+  return is_even ? prime >= least_uniform_prime : prime >= least_uniform_odd_prime && prime <= largest_vendor_prime;
 }
 
 DenseTeam choose_team(int prime, const FftChoice& choice) {

@@ -24,8 +24,9 @@ inline constexpr int most_rows_per_block = 32;
 
 /// Uniform rows go to this kernel if they have so many points in all, and so large a prime factor. cuFFT has a slow
 /// butterfly for each prime up to a limit, and a fast Bluestein's method beyond it. Measured on an H200 with cuFFT 12.
-inline constexpr int least_uniform_points = 1 << 20;
-inline constexpr int least_uniform_prime = 47;
+inline constexpr int least_uniform_points = 1 << 21;
+inline constexpr int least_uniform_prime = 37;
+inline constexpr int least_uniform_odd_prime = 47;  ///< An odd row costs this kernel twice as much.
 inline constexpr int largest_vendor_prime = 127;
 
 struct FftTable {
@@ -38,7 +39,7 @@ struct FftTable {
 };
 
 /// Measured on an H200.
-inline constexpr FftTable float_fft_table{256, 128, 16384};
+inline constexpr FftTable float_fft_table{256, 128, 8192};
 inline constexpr FftTable double_fft_table{384, 256, 4096};
 
 template <class T>

@@ -5,7 +5,11 @@
 #include <thrust/reduce.h>
 #include <thrust/sort.h>
 
-__global__ void count_down(float* x) { x[threadIdx.x] = blockDim.x - threadIdx.x; }
+#ifndef OWN
+#define OWN(value) value
+#endif
+
+__global__ void count_down(float* x) { x[threadIdx.x] = OWN(blockDim.x - threadIdx.x); }
 
 int main() {
   hipStream_t stream;

@@ -2,6 +2,16 @@
 #pragma once
 #pragma GCC system_header
 
+// For warps in lock step, the toolkit's headers must keep to Pascal's instructions.
+#ifdef SHEAF_PASCAL
+#undef __CUDA_ARCH_LIST__
+#define __CUDA_ARCH_LIST__ 600
+#ifdef __CUDA_ARCH__
+#undef __CUDA_ARCH__
+#define __CUDA_ARCH__ 600
+#endif
+#endif
+
 // The C++ library's assertions call a function of the host's, even in the constexpr functions that kernels may use.
 #include <cstddef>
 #if defined(__CUDA_ARCH__) && defined(__glibcxx_assert)

@@ -14,7 +14,11 @@ extern "C" __host__ __device__ inline void abort() noexcept { __trap(); }
 #endif
 
 #define __builtin_amdgcn_s_barrier() __syncthreads()
+#ifdef SHEAF_PASCAL
+#define __builtin_amdgcn_s_sleep(time) static_cast<void>(time)
+#else
 #define __builtin_amdgcn_s_sleep(time) __nanosleep(32 * (time))  // AMD's unit is 64 cycles.
+#endif
 
 namespace sheaf_cuda {
 

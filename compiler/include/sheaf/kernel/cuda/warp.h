@@ -1,7 +1,9 @@
-// HIP's shuffles and votes. They name no mask: as on AMD's GPUs, the lanes that are active take part.
+// HIP's shuffles and votes. They name no mask: as on AMD's GPUs, the lanes that are active take part. hipcc
+// compiles a source that asks for those lanes so that its warps run in lock step, with the instructions of Pascal.
 #pragma once
 
 #include <assert.h>
+#include <stdint.h>
 
 #include <type_traits>
 
@@ -9,6 +11,15 @@ __device__ __forceinline__ unsigned int __lane_id() {
   unsigned int lane;
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   return lane;
+}
+
+// CUDA's own function would hide from hipcc who has asked.
+#define __activemask sheaf_activemask
+
+__device__ __forceinline__ unsigned int __activemask() {
+  unsigned int mask;
+  asm volatile("activemask.b32 %0;" : "=r"(mask));
+  return mask;
 }
 
 namespace sheaf_cuda {
@@ -52,8 +63,7 @@ struct Segment {
 
 /// As on AMD's GPUs, a lane that takes no part gives zero. CUDA leaves that value undefined.
 template <class T>
-__device__ __forceinline__ T value_of_lane(unsigned int mask, T value, unsigned int lane) {
-  const T found = __shfl_sync(mask, value, lane);
+__device__ __forceinline__ T if_taking_part(unsigned int mask, unsigned int lane, T found) {
   return (mask >> lane & 1) != 0 ? found : T();
 }
 
@@ -63,30 +73,31 @@ using IfWideMask = typename std::enable_if<sizeof(Mask) == 8, T>::type;
 
 }  // namespace sheaf_cuda
 
-#define SHEAF_SHUFFLE(name, Lane, source, check)                                                        \
-  template <class T>                                                                                    \
-  __device__ __forceinline__ T sheaf##name(unsigned int mask, T value, Lane lane, int width) {          \
-    sheaf_cuda::check;                                                                                  \
-    if (__builtin_expect(mask == ~0U, true)) return name##_sync(~0U, value, lane, width);               \
-    return sheaf_cuda::value_of_lane(mask, value, sheaf_cuda::Segment(width).source(lane));             \
-  }                                                                                                     \
-  template <class T>                                                                                    \
-  __device__ __forceinline__ T name(T value, Lane lane, int width = warpSize) {                         \
-    return sheaf##name(__activemask(), value, lane, width);                                             \
-  }                                                                                                     \
-  template <class Mask, class T>                                                                        \
-  __device__ __forceinline__ sheaf_cuda::IfWideMask<Mask, T> name##_sync(Mask mask, T value, Lane lane, \
-                                                                         int width = warpSize) {        \
-    return sheaf##name(static_cast<unsigned int>(mask), value, lane, width);                            \
+#define SHEAF_SHUFFLE(name, Lane, source, check)                                                                 \
+  template <class Mask, class T>                                                                                 \
+  __device__ __forceinline__ sheaf_cuda::IfWideMask<Mask, T> __##name##_sync(Mask wide_mask, T value, Lane lane, \
+                                                                             int width = warpSize) {             \
+    const auto mask = static_cast<unsigned int>(wide_mask);                                                      \
+    sheaf_cuda::check;                                                                                           \
+    return sheaf_cuda::if_taking_part(mask, sheaf_cuda::Segment(width).source(lane),                             \
+                                      __##name##_sync(mask, value, lane, width));                                \
+  }                                                                                                              \
+  template <class T>                                                                                             \
+  __device__ __forceinline__ T sheaf_##name(T value, Lane lane, int width = warpSize) {                          \
+    return __##name##_sync(uint64_t{__activemask()}, value, lane, width);                                        \
   }
 
-SHEAF_SHUFFLE(__shfl, int, at, check_source(lane, width, mask))
-SHEAF_SHUFFLE(__shfl_up, unsigned int, up, check_step(lane, width))
-SHEAF_SHUFFLE(__shfl_down, unsigned int, down, check_step(lane, width))
-SHEAF_SHUFFLE(__shfl_xor, int, flipped, check_step(lane, width))
+SHEAF_SHUFFLE(shfl, int, at, check_source(lane, width, mask))
+SHEAF_SHUFFLE(shfl_up, unsigned int, up, check_step(lane, width))
+SHEAF_SHUFFLE(shfl_down, unsigned int, down, check_step(lane, width))
+SHEAF_SHUFFLE(shfl_xor, int, flipped, check_step(lane, width))
 #undef SHEAF_SHUFFLE
 
-// CUDA declares these three, but no longer compiles them.
+// CUDA declares these too, but no longer supports them.
+#define __shfl sheaf_shfl
+#define __shfl_up sheaf_shfl_up
+#define __shfl_down sheaf_shfl_down
+#define __shfl_xor sheaf_shfl_xor
 #define __all sheaf_all
 #define __any sheaf_any
 #define __ballot sheaf_ballot
@@ -98,14 +109,38 @@ __device__ __forceinline__ unsigned long long __ballot(int predicate) {
 }
 __device__ __forceinline__ unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
 
+// Pascal has no instruction that matches values.
+template <class Mask, class T>
+__device__ __forceinline__ sheaf_cuda::IfWideMask<Mask, unsigned long long> __match_any_sync(Mask mask, T value) {
+  using Bits = sheaf_cuda::Word<T>;
+  const auto lanes = static_cast<unsigned int>(mask);
+  const auto own = sheaf_cuda::bit_cast<Bits>(value);
+  unsigned int found = 0;
+  for (unsigned int left = lanes; left != 0;) {
+    const bool is_equal = own == __shfl_sync(lanes, own, __ffs(left) - 1);
+    const unsigned int equals = __ballot_sync(lanes, is_equal);
+    if (is_equal) found = equals;
+    left &= ~equals;
+  }
+  return found;
+}
+
+template <class Mask, class T>
+__device__ __forceinline__ sheaf_cuda::IfWideMask<Mask, unsigned long long> __match_all_sync(Mask mask, T value,
+                                                                                             int* are_equal) {
+  const auto lanes = static_cast<unsigned int>(mask);
+  *are_equal = __match_any_sync(mask, value) == lanes;
+  return *are_equal ? lanes : 0;
+}
+
 template <class T>
 __device__ __forceinline__ unsigned long long __match_any(T value) {
-  return __match_any_sync(__activemask(), value);
+  return __match_any_sync(__ballot(1), +value);
 }
 
 template <class T>
 __device__ __forceinline__ unsigned long long __match_all(T value, int* are_equal) {
-  return __match_all_sync(__activemask(), value, are_equal);
+  return __match_all_sync(__ballot(1), +value, are_equal);
 }
 
 #define __builtin_amdgcn_wave_barrier() __syncwarp(__activemask())
