@@ -57,7 +57,7 @@ package: all
 
 sanitize: PRESET := asan
 sanitize:
-	$(call build,build,sheaf-probe sheaf-tests sheaf-fft-tests sheaf-kernel-tests)
+	$(call build,build,sheaf-probe sheaf-tests $(addprefix sheaf-,$(addsuffix -tests,fft kernel lapack small-solver)))
 	ctest --preset $(PRESET) --parallel $$(nproc) $(ARGS)
 
 races: PRESET := tsan

@@ -112,7 +112,7 @@ Some families are not Sheaf's own. On the CPU the system's LAPACK runs them, and
 | On a GPU | Families |
 |---|---|
 | cuSOLVER | {titles(IN_CUSOLVER)}; the eigenproblems and SVDs past order 128 |
-| LAPACK, on a copy in host memory | {titles(ON_HOST)}; gebrd and gebd2 with m < n |"""
+| LAPACK, on a copy in host memory | {titles(ON_HOST)}; gebrd and gebd2 with m < n; orgtr with lda > n |"""
 
 ROCSOLVER = Library(
     name="rocsolver",

@@ -66,4 +66,4 @@ def lines() -> Iterator[str]:
 
 
 def _maker(name: str, ctype: str, fields: str) -> str:
-    return f"static inline SHEAF_ANYWHERE {name} make_{name}({', '.join(f'{ctype} {field}' for field in fields)})\n "
+    return f"static inline SHEAF_ANYWHERE {name}\nmake_{name}({', '.join(f'{ctype} {field}' for field in fields)})\n "

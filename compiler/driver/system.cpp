@@ -69,6 +69,7 @@ int run_to_end(const Words& command, const Descriptor* output) {
   if (error != 0) fail_with(error, "cannot run " + command[0]);
 
   running_child = child;
+  if (deferred_signal != 0) kill(child, deferred_signal);  // It came while the child was starting.
   int status = 0;
   if (waitpid(child, &status, 0) < 0) fail_with(errno, "cannot wait for " + command[0]);
   running_child = 0;

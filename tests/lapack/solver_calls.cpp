@@ -103,12 +103,12 @@ void solve(const Operands& operands) {
   ok(hipDeviceSynchronize());
 }
 
-void scale(Operands& operands, std::string_view name, double factor) {
+void scale(Operands& operands, std::string_view name, double factor, bool only_first_column) {
   for (Index member = 0; member < operands.call.count(); ++member) {
     const Values old = operands.before(operand_of(operands.call, name), member);
     const harness::Placement layout = operands.call.layout(operand_of(operands.call, name));
-    for (Index j = 0; j < layout.columns; ++j) {
-      for (Index i = layout.first_row(j); i < layout.end_row(j); ++i)
+    for (Index j = 0; j < (only_first_column ? 1 : layout.columns); ++j) {
+      for (Index i = only_first_column ? 1 : layout.first_row(j); i < layout.end_row(j); ++i)
         operands.change(name, member, layout.at(i, j), factor * old[layout.at(i, j)]);
     }
   }

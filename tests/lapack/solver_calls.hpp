@@ -22,7 +22,7 @@ bool is_forwarded(const Call& call);
 /// Runs the operands on a new handle, and waits.
 void solve(const Operands& operands);
 
-/// Multiplies the first members of an operand.
-void scale(Operands& operands, std::string_view name, double factor);
+/// Multiplies the members of an operand, or only what is below the diagonal in their first column.
+void scale(Operands& operands, std::string_view name, double factor, bool only_first_column = false);
 
 }  // namespace sheaf::test

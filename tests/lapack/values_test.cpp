@@ -114,6 +114,17 @@ TEST(SolverRange, OfFactorisationsThatAVendorMayTake) {
     check_at_both_ends(name, 512, 530);
 }
 
+/// The reflection of such a column needs a scaled norm.
+TEST(SolverRange, OfOneColumnInAReduction) {
+  for (const char* name : {"rocsolver_ssytrd", "rocsolver_chetrd_batched", "rocsolver_sgebrd", "rocsolver_cgebrd"}) {
+    constexpr int n = 40;
+    Operands operands(Call::named(name).set("m", n).set("n", n).set_letter("uplo", 'L').pack(), Numbers::varied, false);
+    scale(operands, "A", std::ldexp(1, -72), true);
+    solve(operands);
+    EXPECT_TRUE(is_right(operands));
+  }
+}
+
 TEST(SolverShapes, ThatAVendorMayTake) {
   if (on_cpu()) GTEST_SKIP() << "the CPU has no vendor for them";
   for (const char* name : {"rocsolver_dgetrf", "rocsolver_cgetrf", "rocsolver_dgetrf_npvt", "rocsolver_sgeqrf"}) {

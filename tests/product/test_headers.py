@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from programs import BUILD, run
+from programs import BUILD, SOURCE, run
 
 INCLUDE = BUILD / "include"
 STRICT = ("-Wall", "-Wextra", "-Wshadow", "-pedantic", "-Werror")
@@ -31,7 +31,8 @@ class Headers(unittest.TestCase):
 
     def test_each_is_c11_and_cpp11_alone(self):
         for path in INCLUDE.rglob("*.h"):
-            for compiler in (C, CPP) if path.name not in PARTS else ():
+            is_for_hipcc = (SOURCE / "compiler/include" / path.relative_to(INCLUDE)).exists()
+            for compiler in () if is_for_hipcc or path.name in PARTS else (C, CPP):
                 with self.subTest(path=path, compiler=compiler):
                     self.compile(compiler, includes(path.relative_to(INCLUDE)) + "int x;\n", *STRICT)
 

@@ -1,9 +1,40 @@
 // Hermitian eigenproblems. A part of a spectrum is taken from the whole.
 #include "ops/lapack/forward.hpp"
 #include "ops/lapack/spectra.hpp"
+#include "ops/lapack/vendor_checks.hpp"
 
 namespace sheaf::lapack {
 namespace {
+
+/// Overwrites `a`, with the vectors if they are wanted.
+template <class T>
+LapackCall syevd(const Eigen<T>& problem, bool has_vectors, Matrices<T> a) {
+  const Index n = problem.n;
+  const Index squares = has_vectors ? 2 * n * n : 0;
+  return {"syevd",
+          "heevd",
+          datatype<T>,
+          {has_vectors ? 'V' : 'N', letter_of(problem.part), n, LapackArray::matrix(a, n, n),
+           LapackArray::vector(problem.values, n), queried_work(datatype<T>, n, squares),
+           is_complex<T> ? queried_work(datatype<Real<T>>, n, squares) : LapackArgument{},
+           queried_work(Datatype::i32, n), LapackInfo{problem.info}},
+          problem.count};
+}
+
+/// Only its vectors show whether a vendor's values can be trusted, so it always computes them.
+template <class T>
+bool solves_with_vendor(const Context& context, const Eigen<T>& problem, Matrices<T> a) {
+  const Index n = problem.n;
+  const Index count = problem.count;
+  const Temporary<T> original(context, n, n, count);
+  copy_unless_failed(context, a, triangle_of(*original, problem.part, n), nullptr, count);
+  forward(context, syevd(problem, true, a));
+  if (context.skips_work()) return true;
+  const bool has_converged = download(context, problem.info, count) == std::vector<int>(count);
+  if (has_converged && are_orthonormal(context, n, a.read_only(), count)) return true;
+  copy_unless_failed(context, *original, triangle_of(a, problem.part, n), nullptr, count);
+  return false;
+}
 
 template <class T>
 void forward_eigen(const Context& context, const Eigen<T>& problem) {
@@ -12,15 +43,9 @@ void forward_eigen(const Context& context, const Eigen<T>& problem) {
   const Temporary<T> copy(context, has_vectors ? 0 : n, n, count);
   const Matrices<T> target = has_vectors ? vectors : *copy;
   const Normalised<T> normalised(context, a, triangle_of(target, part, n), info, count);
-  const Index squares = has_vectors ? 2 * n * n : 0;
-  forward(context, {"syevd",
-                    "heevd",
-                    datatype<T>,
-                    {has_vectors ? 'V' : 'N', letter_of(part), n, LapackArray::matrix(target, n, n),
-                     LapackArray::vector(values, n), queried_work(datatype<T>, n, squares),
-                     is_complex<T> ? queried_work(datatype<Real<T>>, n, squares) : LapackArgument{},
-                     queried_work(Datatype::i32, n), LapackInfo{info}},
-                    count});
+  if (context.backend.runs_on_host || !solves_with_vendor(context, problem, target)) {
+    forward(context, syevd(problem, has_vectors, target), Route::lapack);
+  }
   normalised.restore(values, n);
 }
 

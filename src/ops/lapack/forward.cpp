@@ -1,10 +1,9 @@
 #include "ops/lapack/forward.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <deque>
 
 #include "cpu/vendor/lapack.hpp"
+#include "ops/lapack/vendor_checks.hpp"
 
 namespace sheaf::lapack {
 namespace {
@@ -88,23 +87,36 @@ void call_on_host_copy(const Context& context, LapackCall& call) {
   }
 }
 
-template <class T>
-bool has_harmless_columns(const Context& context, const LapackArray& array, Index count) {
-  using R = Real<T>;
-  const Index columns = array.layout.columns * count;
-  const auto sizes = context.scratch<R>(columns);
-  context.run(MeasureColumns<T>{{array.members<const T>(), array.layout}, sizes.data(), count});
-  return std::ranges::all_of(download(context, sizes.data(), columns),
-                             [](R size) { return size == 0 || is_harmless_exponent<R>(std::ilogb(size)); });
+void call_from_gpu(const Context& context, LapackCall call, Route route) {
+  std::deque<std::vector<std::byte*>> lists;
+  for (LapackArgument& argument : call.arguments) {
+    auto* const array = std::get_if<LapackArray>(&argument);
+    if (array == nullptr || array->batch.pointers == nullptr) continue;
+    std::vector<std::byte*>& list = lists.emplace_back(call.count);
+    copy(context, list.data(), array->batch.pointers, call.count * Index{sizeof(void*)});
+    context.backend.streams.synchronize(context.stream);
+    array->batch.pointers = list.data();
+  }
+  if (route == Route::lapack || !context.call_vendor(&Vendor::lapack, call)) call_on_host_copy(context, call);
 }
 
-/// A vendor's reductions sum squares unscaled, so only LAPACK gets a matrix near an end of the range.
-bool is_safe_with_vendor(const Context& context, const LapackCall& call) {
-  if (call.real_name != "sytrd" && call.real_name != "gebrd") return true;
+/// The size of a subdiagonal element is that of the column which its reflection was made of.
+template <class T>
+void tridiagonalise(const Context& context, const LapackCall& call) {
   const auto& matrix = std::get<LapackArray>(call.arguments[2]);
-  constexpr std::array checks{has_harmless_columns<float>, has_harmless_columns<double>,
-                              has_harmless_columns<Complex<float>>, has_harmless_columns<Complex<double>>};
-  return checks[call.precision()](context, matrix, call.count);
+  const Index n = matrix.layout.columns;
+  const Matrices<T> a{matrix.members<T>(), matrix.layout.step};
+  if (has_harmless_columns<T>(context, {a.batch.read_only(), matrix.layout}, call.count)) {
+    const Temporary<T> original(context, n, n, call.count);
+    Layout packed = matrix.layout;
+    packed.step = n;
+    copy_unless_failed(context, a, {original->batch, packed}, nullptr, call.count);
+    call_from_gpu(context, call, Route::any);
+    const auto subdiagonal = std::get<LapackArray>(call.arguments[4]).members<const Real<T>>();
+    if (has_harmless_columns<Real<T>>(context, {subdiagonal, Layout::general(1, n - 1, 1)}, call.count)) return;
+    copy_unless_failed(context, *original, {a.batch, matrix.layout}, nullptr, call.count);
+  }
+  call_from_gpu(context, call, Route::lapack);
 }
 
 }  // namespace
@@ -116,22 +128,14 @@ void require_forwarding(const Context& context) {
           "the call goes to cuSOLVER or to LAPACK, which a stream that is being captured cannot wait for");
 }
 
-void forward(const Context& context, LapackCall call) {
+void forward(const Context& context, LapackCall call, Route route) {
   if (context.skips_work()) return;
   require_forwarding(context);
   if (context.backend.runs_on_host) return cpu::queue_lapack(std::move(call), context.stream);
-
-  const bool is_safe = is_safe_with_vendor(context, call);
-  std::deque<std::vector<std::byte*>> lists;
-  for (LapackArgument& argument : call.arguments) {
-    auto* const array = std::get_if<LapackArray>(&argument);
-    if (array == nullptr || array->batch.pointers == nullptr) continue;
-    std::vector<std::byte*>& list = lists.emplace_back(call.count);
-    copy(context, list.data(), array->batch.pointers, call.count * Index{sizeof(void*)});
-    context.backend.streams.synchronize(context.stream);
-    array->batch.pointers = list.data();
-  }
-  if (!is_safe || !context.call_vendor(&Vendor::lapack, call)) call_on_host_copy(context, call);
+  if (call.real_name != "sytrd") return call_from_gpu(context, std::move(call), route);
+  constexpr std::array precisions{tridiagonalise<float>, tridiagonalise<double>, tridiagonalise<Complex<float>>,
+                                  tridiagonalise<Complex<double>>};
+  precisions[call.precision()](context, call);
 }
 
 }  // namespace sheaf::lapack

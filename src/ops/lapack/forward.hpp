@@ -11,8 +11,10 @@ using runtime::Context;
 /// Throws if no call can be forwarded now. An operation asks before it changes an operand.
 void require_forwarding(const Context& context);
 
+enum class Route { any, lapack };
+
 /// On a GPU, a call that the vendor declines is made on a copy in host memory, and waits for the stream.
-void forward(const Context& context, LapackCall call);
+void forward(const Context& context, LapackCall call, Route route = Route::any);
 
 /// Whether the vendor may beat a recursion onto GEMM at factorising these matrices. It takes one at a time.
 template <class T>

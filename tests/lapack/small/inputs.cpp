@@ -40,9 +40,13 @@ Matrix unscaled(Family family, Input input, Precision precision, Index m, Index 
                             : static_cast<double>(std::abs(i - j) == 1);
             }};
   }
-  if (family == Family::random || family == Family::graded) {
+  if (family == Family::random || family == Family::graded || family == Family::weakly_coupled) {
     Matrix a = random_matrix(precision, m, n, random);
     for (Index i = 0; is_definite && i < n; ++i) a(i, i) += 2.5 * std::sqrt(static_cast<double>(n));
+    if (family != Family::weakly_coupled) return a;
+    const double coupling = std::ldexp(1.0, -(precision.top_exponent() + precision.digits() - 7) / 2);
+    for (Index i = 1; i < m; ++i) a(i, 0) *= coupling;
+    for (Index j = 1; j < n; ++j) a(0, j) *= coupling;
     return a;
   }
   Matrix a(m, n);

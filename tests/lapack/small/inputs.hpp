@@ -14,6 +14,7 @@ enum class Family {
   clustered,         ///< They are in two groups, within which they differ by rounding errors.
   repeated,          ///< All are 1.
   graded,            ///< Its columns, and a Hermitian matrix's rows, are scaled across much of the range.
+  weakly_coupled,    ///< Off the diagonal, its first row and column have subnormal squares.
   diagonal,
   tridiagonal,  ///< Wilkinson's, whose eigenvalues come in close pairs.
   // The rest are singular.

@@ -87,10 +87,11 @@ TEST_P(Solver, OnLargeHardMatrices) {
                 one(routine.takes_any_rank() ? Family::half_rank : Family::tridiagonal, shape)});
 }
 
-/// On a GPU, cuSOLVER takes these: a spectrum past the small orders, and a large factorisation on its own.
+/// LAPACK or cuSOLVER takes a spectrum past the small orders, and cuSOLVER a large factorisation on its own.
 TEST_P(Solver, OnHardMatricesThatAVendorTakes) {
-  const bool factorises = routine.task == Task::cholesky || routine.task == Task::lu || routine.task == Task::qr;
-  if (on_cpu() || routine.shares_kernels || !(factorises || routine.is_spectral())) GTEST_SKIP() << "it has no vendor";
+  const bool factorises =
+      !on_cpu() && (routine.task == Task::cholesky || routine.task == Task::lu || routine.task == Task::qr);
+  if (routine.shares_kernels || !(factorises || routine.is_spectral())) GTEST_SKIP() << "it has no vendor";
   const Index n = factorises ? 512 : 132;
   for (int i = 0; i < (routine.takes_any_rank() ? all_families : regular_families); ++i) {
     SCOPED_TRACE(i);
