@@ -46,7 +46,7 @@ test:
 	ctest --preset $(PRESET) --parallel $$(nproc) $(ARGS)
 
 bench:
-	$(call build,bench,sheaf-benchmark)
+	$(call build,bench,sheaf-benchmarks)
 	$(BUILD)/bin/sheaf-benchmark $(ARGS)
 
 install: all

@@ -13,8 +13,10 @@ sheaf_hip_objects(kernel_objects cpu SOURCES workloads/own_kernels.hip OPTIONS -
 add_library(sheaf-benchmark-kernels MODULE ${kernel_objects})
 set_target_properties(sheaf-benchmark-kernels PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(sheaf-benchmark-kernels PRIVATE sheaf OpenMP::OpenMP_CXX)
-add_dependencies(sheaf-benchmark sheaf-benchmark-kernels)
 target_link_libraries(sheaf-benchmark PRIVATE ${CMAKE_DL_LIBS})
+# The program with its modules. As its own dependencies they would be built even for its precompiled header.
+add_custom_target(sheaf-benchmarks)
+add_dependencies(sheaf-benchmarks sheaf-benchmark sheaf-benchmark-kernels)
 
 # Builds peers/NAME*.cpp if the library is usable. The other arguments are those of sheaf_optional_library.
 function(sheaf_cpu_peer name)
@@ -42,7 +44,7 @@ if(SHEAF_CUDA)
   target_link_libraries(sheaf-benchmark-hip-twins PRIVATE sheaf)
   add_library(sheaf-benchmark-cuda-twins MODULE peers/twins.cu)
   set_target_properties(sheaf-benchmark-cuda-twins PROPERTIES CUDA_ARCHITECTURES 80)
-  add_dependencies(sheaf-benchmark sheaf-benchmark-hip-twins sheaf-benchmark-cuda-twins)
+  add_dependencies(sheaf-benchmarks sheaf-benchmark-hip-twins sheaf-benchmark-cuda-twins)
 
   sheaf_cuda_objects(sheaf-benchmark-cub peers/cub.cu)
   target_include_directories(sheaf-benchmark-cub PRIVATE .)

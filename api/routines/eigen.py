@@ -19,7 +19,7 @@ METRIC = triangle("B")
 VECTORS = is_(EVECT, "V")
 
 # What a Jacobi method is told, and reports. Both results are zero.
-JACOBI = (
+JACOBI: tuple[Argument, ...] = (
     ABSTOL,
     per_member("residual", "R"),
     bounded(number("max_sweeps", flag="--max_sweeps"), "1"),
@@ -28,7 +28,7 @@ JACOBI = (
 NO_SWEEPS = "lapack::clear(context, residual, count); lapack::clear(context, n_sweeps, count)"
 
 
-def bounds(option: Word, values: str) -> tuple[Word, ...]:
+def bounds(option: Word, values: str) -> tuple[Word, Word, Word, Word]:
     """Those of a part of a spectrum that has so many values."""
     last = replace(number("iu", flag="--iu"), rule=f"check_selection(call, at_{option.name}, {values})")
     return real("vl"), real("vu"), number("il", flag="--il"), last
@@ -48,7 +48,7 @@ def hermitian(
     subset: str = "",
 ) -> tuple[Routine, Routine]:
     """The standard problem and the generalised one. `rest` follows their matrices, and `operation` is around theirs."""
-    options = (EVECT, *[ERANGE] * bool(subset), UPLO, N, SQUARE.written())
+    options: tuple[Argument, ...] = (EVECT, *[ERANGE] * bool(subset), UPLO, N, SQUARE.written())
     problem = f"{{uplo, n, A.read_only(), {values}, only_if({VECTORS}, {vectors}), info, count}}"
     selected = f", {{selection(call, at_erange, n), {subset}}}" * bool(subset)
 
@@ -99,9 +99,9 @@ SYGST = lapack(
 
 COMPZ = lapack_option("evect")
 DIAGONALS = (reals("D", "n", "in"), reals("E", "n - 1", "in"))
-CHANGED_DIAGONALS = tuple(each.written() for each in DIAGONALS)
+CHANGED_DIAGONALS = (DIAGONALS[0].written(), DIAGONALS[1].written())
 _ORDER = f"pick({is_(COMPZ, 'N')}, 0, n)"
-WITH_VECTORS = (COMPZ, N, *CHANGED_DIAGONALS, matrix("C", _ORDER, "n").written(), INFO)
+WITH_VECTORS: tuple[Argument, ...] = (COMPZ, N, *CHANGED_DIAGONALS, matrix("C", _ORDER, "n").written(), INFO)
 
 STERF = single(forwarded("sterf", (N, *CHANGED_DIAGONALS, INFO), "n; D!; E!; info(info)", "n", precisions="s d"))
 STEQR = single(forwarded("steqr", WITH_VECTORS, "evect; n; D!; E!; C; work(Of::reals, 2 * n); info(info)", "n"))
@@ -109,8 +109,8 @@ STEDC = single(
     forwarded(
         "stedc",
         WITH_VECTORS,
-        f"""evect; n; D!; E!; C; queried(Of::elements, 4 * n * {_ORDER}); queried(Of::reals_if_complex, 4 * n * {_ORDER});
-        queried(Of::ints); info(info)""",
+        f"""evect; n; D!; E!; C; queried(Of::elements, 4 * n * {_ORDER});
+        queried(Of::reals_if_complex, 4 * n * {_ORDER}); queried(Of::ints); info(info)""",
         "n",
     )
 )
@@ -136,6 +136,7 @@ STEIN = single(
             *(integers("iblock", "n", "in"), integers("isplit", "n", "in")),
             *(matrix("Z", "n", "1").output(), integers("ifail", "n"), INFO),
         ),
-        "lapack::stein<T>(context, n, D.first, E.first, {nev, W.first, iblock.first, isplit.first}, Z, ifail.first, info)",
+        "lapack::stein<T>(context, n, D.first, E.first, {nev, W.first, iblock.first, isplit.first}, "
+        "Z, ifail.first, info)",
     )
 )
