@@ -12,7 +12,8 @@ Call::Call(const Function& called) : function_(&called) {
     const bool is_one =
         kind == Kind::count || kind == Kind::step || (kind == Kind::number && routine().is_judged_by_residuals);
     words.push_back(is_type ? static_cast<Word>(Datatype::f32) : is_one ? 1 : letters_of(kind).first);
-    if (!parameter.accepted.empty()) words.back() += Word(letters_of(kind).letters.find(parameter.accepted[0]));
+    if (!parameter.accepted.empty())
+      words.back() += static_cast<Word>(letters_of(kind).letters.find(parameter.accepted[0]));
     if (parameter.name == "econ") words.back() = 0;
     scalars.emplace_back(parameter.name == "vl" || parameter.name == "abstol" ? 0 : 1);
   }

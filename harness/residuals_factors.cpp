@@ -1,4 +1,6 @@
 // LU, Cholesky and L D L^T, with their solves and inverses, and least squares.
+#include <numbers>
+
 #include "harness/residuals.hpp"
 
 namespace sheaf::harness {
@@ -24,7 +26,7 @@ Dense from_cholesky(const Dense& factor, char uplo) {
 void lu(const Residuals& member) {
   member.close("P L U = A", from_lu(member, false), member.in("A"));
   // The pivot has the largest |re| + |im|.
-  const auto is_small = [](Value each) { return std::abs(each) <= 1.4143; };
+  const auto is_small = [](Value each) { return std::abs(each) <= std::numbers::sqrt2 + 8e-5; };
   member.require(std::ranges::all_of(member.out("A").triangle('L', true).elements, is_small), "L has a large element");
 }
 

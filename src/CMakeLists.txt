@@ -36,6 +36,9 @@ set_property(SOURCE ${spellings} PROPERTY COMPILE_OPTIONS -Og)
 # would also spoil the portable build: it miscompiles a loop of `s += x[i].im * x[i].im; s += x[i].re * x[i].re;`, whose
 # terms are not in the order of memory.
 set_property(SOURCE cpu/lapack/kernels.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-tree-vectorize)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang) # It refuses a header that was precompiled for another level of optimisation.
+  set_property(SOURCE ${entry_points} ${solvers} cpu/lapack/kernels.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+endif()
 if(SHEAF_SANITIZE)
   file(GLOB_RECURSE kernels cpu/*.cpp)
   set_property(SOURCE ${kernels} PROPERTY COMPILE_OPTIONS -O1)

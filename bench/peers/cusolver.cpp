@@ -47,13 +47,13 @@ std::shared_ptr<T*> pointers(T* first, Index stride, Index count) {
 }
 
 template <class Call>
-Contestant contestant(const char* name, Call call) {
+Contestant contestant(const char* name, const Call& call) {
   return {name, [=] { cuda_ok(call()), await_null_stream(); }};
 }
 
 /// `call` takes a workspace and its elements, of which `query` gives the number.
 template <class T, class Query, class Call>
-Contestant with_workspace(const char* name, Query query, Call call) {
+Contestant with_workspace(const char* name, Query query, const Call& call) {
   int size = 0;
   cuda_ok(query(&size));
   return contestant(name, [=, work = array_of<T>(size)] { return call(work.get(), size); });
@@ -61,7 +61,7 @@ Contestant with_workspace(const char* name, Query query, Call call) {
 
 /// The 64-bit interface has the same arguments in a query and in its call, and then a workspace on either side.
 template <class Query, class Call, class... Arguments>
-Contestant generic(const char* name, Query query, Call call, int* info, Arguments... arguments) {
+Contestant generic(const char* name, Query query, const Call& call, int* info, Arguments... arguments) {
   std::size_t bytes = 0;
   std::size_t host_bytes = 0;
   cuda_ok(query(solver(), defaults(), arguments..., &bytes, &host_bytes));

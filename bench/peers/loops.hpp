@@ -16,7 +16,7 @@ enum class Calls { alike, uneven };
 /// and a static one leaves the operands in the cache of the core that needs them next.
 template <class Call>
 Contestants parallel_loops(
-    const std::string& name, Index count, Calls calls, Call call, void (*prepare)() = [] {}) {
+    const std::string& name, Index count, Calls calls, const Call& call, void (*prepare)() = [] {}) {
   const Index threads = omp_get_max_threads();
   const auto dynamically = [=, piece = std::max<Index>(1, count / (256 * threads))] {
     prepare();

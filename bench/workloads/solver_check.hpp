@@ -74,7 +74,7 @@ struct Decomposed {
     Vector y = times(a.data(), x, Part::upper);
     y = plus(y, times(a.data(), y, Part::below));
     for (Index i = n - 1; i >= 0; --i) {
-      if (pivots[i] <= i || pivots[i] > n) return Vector(n, std::numeric_limits<double>::quiet_NaN());
+      if (pivots[i] <= i || pivots[i] > n) throw std::runtime_error("getrf has given a pivot that is no later row");
       std::swap(y[i], y[pivots[i] - 1]);
     }
     return y;

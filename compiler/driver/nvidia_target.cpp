@@ -56,7 +56,8 @@ class Toolkit {
     Words code;
     for (const std::string& machine : is_text ? Words{architectures_[0]} : architectures_) {
       const std::string ptx = "compute_" + machine.substr(3);
-      code.push_back("-gencode=arch=" + ptx + ",code=[" + (is_text ? "" : machine + ",") + ptx + "]");
+      const std::string both = (machine + ',').append(ptx);
+      code.push_back(("-gencode=arch=" + ptx).append(",code=[").append(is_text ? ptx : both) + ']');
     }
     run_nvcc(joined({code, options}), host_options);
   }

@@ -142,7 +142,7 @@ std::optional<std::string> output_of(const Words& command) {
 std::optional<Path> find_program(const std::string& name) {
   const bool is_path = name.find('/') != std::string::npos;
   for (const std::string& folder : is_path ? Words{"."} : split(environment("PATH"), ":")) {
-    const Path candidate = Path(folder) / name;
+    Path candidate = Path(folder) / name;
     std::error_code ignored;
     if (access(candidate.c_str(), X_OK) == 0 && is_regular_file(candidate, ignored) &&
         !equivalent(candidate, "/proc/self/exe", ignored)) {

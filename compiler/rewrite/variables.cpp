@@ -18,7 +18,7 @@ class Scopes {
     if (source[start - 1] == "namespace") {
       open_.push_back({innermost().name + "::" + source.spelled({start, at}), innermost().is_namespace});
     } else if (source[at - 2] == "extern") {
-      open_.push_back(Scope(innermost()));
+      open_.push_back(innermost());
     } else {
       open_.push_back({std::to_string(at), false});
     }
@@ -69,14 +69,15 @@ void rewrite_shared(Source& source, Position qualifier, const std::vector<Range>
     source.replace(declarator.name, type + " ");
     std::string memory = "static_shared<" + type + ">";
     if (is_dynamic) {
-      if (!declared.insert(scope + "::" + name).second) continue;
+      if (!declared.insert((scope + "::").append(name)).second) continue;
       memory = "dynamic_shared<" + type + ">";
     } else if (kernel != kernels.end()) {
       // The number is the same in every source file that has the kernel.
       memory = "static_shared<" + type + ", sheaf_kernel, " + std::to_string(declarator.name - kernel->first) + ">";
     }
-    source.insert_after(declaration.end, " __attribute__((unused)) static thread_local " + type + "& " + name +
-                                             " = ::sheaf::kernel::" + memory + "();");
+    source.insert_after(declaration.end, " __attribute__((unused)) static thread_local " + type + "& ");
+    source.insert_after(declaration.end, name + " = ::sheaf::kernel::");
+    source.insert_after(declaration.end, memory + "();");
   }
 }
 

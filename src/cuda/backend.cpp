@@ -48,13 +48,16 @@ class Staging {
 };
 
 template <class Problem>
-void stage_and_run(Problem problem, Stream stream) {
+void stage_and_run(const Problem& problem, Stream stream) {
   const RelaxedCapture relaxed;
-  Staging staging(stream);
-  if constexpr (requires { problem.batches(); }) {
-    std::apply([&](auto&... batches) { (staging.stage(batches, problem.count), ...); }, problem.batches());
+  if constexpr (requires(Problem copy) { copy.batches(); }) {
+    Problem staged = problem;
+    Staging staging(stream);
+    std::apply([&](auto&... batches) { (staging.stage(batches, staged.count), ...); }, staged.batches());
+    run(staged, stream);
+  } else {
+    run(problem, stream);
   }
-  run(problem, stream);
 }
 
 int architecture_of(int index) {
