@@ -90,7 +90,7 @@ void run_groups(const SolveFactored<T>& problem, Index begin, Index end, Workspa
   const Index n = problem.n;
   const Index nrhs = problem.inverts ? n : problem.nrhs;
   const Index width = problem.inverts ? n : even_piece(nrhs, solved_columns);
-  Pack<T>* const memory = space.reserve<Pack<T>>(n * (padded(n) + padded(width) + 1) + register_tile<T>.rows);
+  auto* const memory = space.reserve<Pack<T>>(n * (padded(n) + padded(width) + 1) + register_tile<T>.rows);
   const Packed<T> x = by_rows(memory + n * padded(n), width);
   const Factors<T> factors{n, by_rows(memory, n), problem.pivots ? reinterpret_cast<Pack<R>*>(&x(n, 0)) : nullptr};
   const bool is_upper = problem.is_cholesky && problem.part == Triangle::upper;

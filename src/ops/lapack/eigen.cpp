@@ -156,12 +156,14 @@ void stein(const Context& context, Index n, const Real<T>* diagonal, const Real<
            1});
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define INSTANTIATE(T)                                                                                               \
   template void eigen(const Context&, const Eigen<T>&, const Metric<T>&);                                            \
   template void eigen(const Context&, const Eigen<T>&, const Metric<T>&, const Subset&);                             \
   template void sygst(const Context&, Pencil, Triangle, Index, Matrices<T>, Matrices<const T>, Index);               \
   template void stein(const Context&, Index, const Real<T>*, const Real<T>*, const Bisection<Real<T>>&, Matrices<T>, \
                       int*, int*);
+// NOLINTEND(bugprone-macro-parentheses)
 SHEAF_FOR_FOUR_TYPES(INSTANTIATE)
 
 }  // namespace sheaf::lapack
