@@ -1,6 +1,7 @@
 """What the emitters are given: libraries, their types, and their functions."""
 
 import enum
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -84,7 +85,7 @@ class Param:
     @property
     def element(self) -> str:
         """The type without its qualifiers and indirections."""
-        return self.ctype.replace("const", "").replace("*", "").strip()
+        return re.sub(r"\bconst\b|\*", "", self.ctype).strip()
 
 
 @dataclass(frozen=True)

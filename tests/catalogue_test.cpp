@@ -22,7 +22,7 @@ struct Refusals {
 const std::map<std::string_view, Refusals> refusals{
     {"hipsolver", {1, 3, 3, 10, 7}},
     {"hipsparse", {3, 3, 3, 3, 10}},
-    {"rocsparse", {1, 3, 4, 7, 2}},
+    {"rocsparse", {1, 3, 4, 7, 7}},
 };
 
 /// A call of no size whose pointers all lead to zeros. With one word spoilt it must not get as far as following them.

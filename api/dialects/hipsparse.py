@@ -4,8 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from api.dialects import checks, hipsparse_arrays, hipsparse_descriptors, hipsparse_enums, hipsparse_generic, sparse
+from api.dialects import (
+    checks,
+    hipsparse_arrays,
+    hipsparse_descriptors,
+    hipsparse_enums,
+    hipsparse_formats,
+    hipsparse_generic,
+    sparse,
+)
 from api.dialects.dialect import Dialect, meanings
+from api.dialects.hipsparse_descriptors import DESCRIPTORS
 from api.dialects.sparse import about, descriptor, handle, info
 from api.dialects.spelling import functions
 from api.model import COMPLEX_TYPES, Function, Library
@@ -21,29 +30,19 @@ STATUSES = (
     ("INTERNAL_ERROR", ""),
 )
 
-DESCRIPTORS = {
-    f"{const} {inner}".strip(): f"hipsparse{const.title()}{kind}Descr_t"
-    for kind, inner in hipsparse_descriptors.INNER.items()
-    for const in ("", "const")
-}
 INFOS = {
-    "csrsv2Info": "sparse::Analysis",
-    "csrsm2Info": "sparse::Analysis",
-    "csrilu02Info": "sparse::Analysis",
-    "csric02Info": "sparse::Analysis",
+    **{f"{form}{name}Info": "sparse::Info" for form in ("csr", "bsr") for name in ("sv2", "sm2", "ilu02", "ic02")},
     "csru2csrInfo": "sparse::Unsorting",
-    "csrgemm2Info": "sparse::ChosenTerms",
+    "csrgemm2Info": "sparse::Info",
+    "pruneInfo": "sparse::Info",
     "hipsparseSpGEMMDescr": "sparse::ProductPlan",
-    "hipsparseSpSVDescr": "abi::Stateless",
+    "hipsparseSpSVDescr": "abi::Stateless",  # Their analysis is kept with the matrix.
     "hipsparseSpSMDescr": "abi::Stateless",
 }
 POINTERS = {
-    "hipsparseMatDescr_t": "void*",
-    **{ctype: "const " * ("Const" in ctype) + "void*" for ctype in DESCRIPTORS.values()},
+    **{f"hipsparse{name}_t": "void*" for name in ("MatDescr", "HybMat", "ColorInfo")},
+    **DESCRIPTORS.pointers(lambda kind: "void"),
     **{f"{name}_t": f"struct {name}*" for name in INFOS},
-    # No function takes these, but portability layers name them in their typedefs.
-    **{f"hipsparse{name}_t": "void*" for name in ("HybMat", "ColorInfo")},
-    **{f"{name}Info_t": f"struct {name}Info*" for name in ("bsrsv2", "bsrsm2", "bsrilu02", "bsric02", "prune")},
 }
 
 own = partial(meanings, hipsparse_enums.ENUMS)
@@ -55,7 +54,7 @@ DIALECT = Dialect(
     status="hipsparseStatus_t",
     types={
         **COMPLEX_TYPES["hip"],
-        **DESCRIPTORS,
+        **DESCRIPTORS.types(),
         "integer": "int",
         "operation": "hipsparseOperation_t",
         "direction": "hipsparseDirection_t",
@@ -63,23 +62,27 @@ DIALECT = Dialect(
         "action": "hipsparseAction_t",
         "datatype": "hipDataType",
         "const Descriptor": "const hipsparseMatDescr_t",
-        "const ChosenTerms": "const csrgemm2Info_t",
-        "ChosenTerms": "csrgemm2Info_t",
+        "partition": "hipsparseHybPartition_t",
+        "const Info": "const csrgemm2Info_t",
+        "Info": "csrgemm2Info_t",
+        "const Hybrid": "const hipsparseHybMat_t",
+        "Hybrid": "hipsparseHybMat_t",
         "Unsorting": "csru2csrInfo_t",
         "ProductPlan": "hipsparseSpGEMMDescr_t",
     },
-    entries=tuple(hipsparse_arrays.entries()),
+    entries=(*hipsparse_arrays.entries(), *hipsparse_formats.entries()),
     enumerators={
         **own("hipsparseOperation_t", FIRST_VALUES["operation"]),
         **own("hipsparseDirection_t", FIRST_VALUES["operation"]),
         **own("hipsparseIndexBase_t"),
         **own("hipsparseAction_t"),
+        **own("hipsparseHybPartition_t"),
         "hipDataType": ((0, 151), (1, 152), (4, 154), (5, 155)),
     },
-    rules={"hipDataType": "check_value_type(call, at)"},
+    rules={"hipDataType": "check_meaning<hipDataType>(call, at)"},
     checks=checks.dependent_last,
-    by_reference="alpha beta c s tol boost_val position",
-    keywords=(("Dgtsv2(_nopivot)?_bufferSizeExt", "ldb:db"),),
+    by_reference="alpha beta c s tol boost_val position threshold colour_count",
+    keywords=(("Dgtsv2(_nopivot)?_bufferSizeExt", "ldb:db"), ("[SDCZ]bsrsv2_bufferSizeExt", "bytes:pBufferSize")),
 )
 
 
@@ -98,6 +101,9 @@ def infos() -> Iterator[Function]:
             create, destroy, param = f"{name}_createDescr", f"{name}_destroyDescr", "descr"
         yield info(f"{create}({struct}_t& {param})", f'abi::create<{inner}>("{param}", {param})')
         yield info(f"{destroy}({struct}_t {param})", f"abi::destroy<{inner}>")
+    for name, inner, param in (("HybMat", "sparse::Hybrid", "hybA"), ("ColorInfo", "abi::Stateless", "info")):
+        yield info(f"hipsparseCreate{name}(hipsparse{name}_t& {param})", f'abi::create<{inner}>("{param}", {param})')
+        yield info(f"hipsparseDestroy{name}(hipsparse{name}_t {param})", f"abi::destroy<{inner}>")
 
 
 HIPSPARSE = Library(
@@ -118,7 +124,6 @@ HIPSPARSE = Library(
         ("hipsparseVersionPatch", 1),
         ("hipsparseVersionTweak", 0),
     ),
-    left_out="The block formats (BSR, GEBSR and blocked ELL), the hybrid format, pruning and colouring are left out.",
     functions=(
         handle("hipsparseCreate(hipsparseHandle_t& handle)", "abi::create_sparse_handle"),
         handle("hipsparseDestroy(hipsparseHandle_t handle)", "abi::destroy_handle"),
@@ -139,7 +144,8 @@ HIPSPARSE = Library(
         ),
         descriptor("hipsparseDestroyMatDescr(hipsparseMatDescr_t descrA)", "abi::destroy<sparse::Descriptor>"),
         descriptor(
-            "hipsparseCopyMatDescr(hipsparseMatDescr_t dest, const hipsparseMatDescr_t src)", "abi::copy_descriptor"
+            "hipsparseCopyMatDescr(hipsparseMatDescr_t dest, const hipsparseMatDescr_t src)",
+            "abi::copy<sparse::Descriptor>",
         ),
         *descriptor_property("Type", "hipsparseMatrixType_t type", "type"),
         *descriptor_property("FillMode", "hipsparseFillMode_t fillMode", "triangle"),

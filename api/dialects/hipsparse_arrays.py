@@ -10,13 +10,14 @@ from api.dialects.sparse import hint
 from api.routines.arguments import number, output
 from api.routines.routine import Routine, Word
 from api.routines.sparse import SPARSE
-from api.routines.sparse_operands import buffer
+from api.routines.sparse_operands import INFO, buffer
 
 # What many functions take and no routine needs. An entry has those that its parameters name.
 EXTRAS = (
     number("algo"),
     hint("policy", "hipsparseSolvePolicy_t", ENUMS),
     buffer(),
+    INFO,
 )
 BUFFER = "pBuffer:buffer"
 # On ROCm these return only when their work is done.
@@ -143,11 +144,11 @@ def solvers() -> Iterator[Entry]:
 
     def incomplete(name: str) -> Iterator[Entry]:
         if name == "csrilu02":
-            boost = entry("boost", f"{name}_numericBoost", "info enable_boost tol boost_val")
+            boost = entry("double_boost", f"{name}_numericBoost", "info enable_boost tol boost_val")
             yield replace(boost, mutable="tol boost_val")
-        parameters = f"m nnz:nnzA {SORTED_A} info policy {BUFFER}"
-        yield from reports(name, "factor_analysis", "m nnz:nnzA")
-        yield entry("factor_analysis", f"{name}_analysis", parameters)
+        analysis, parameters = f"{name.removesuffix('2')}_analysis", f"m nnz:nnzA {SORTED_A} info policy {BUFFER}"
+        yield from reports(name, analysis, "m nnz:nnzA")
+        yield entry(analysis, f"{name}_analysis", parameters)
         yield entry(name.removesuffix("2"), name, parameters.replace("ValA", "ValA_valM"))
 
     for name, group in (("csrsv2", csrsv2), ("csrsm2", csrsm2), ("csrilu02", incomplete), ("csric02", incomplete)):
@@ -164,7 +165,7 @@ def banded_solvers() -> Iterator[Entry]:
     ):
         size = query(routine, f"{name}_bufferSizeExt", parameters, const="ds dl d du dw B x")
         for each in (size, entry(routine, name, f"{parameters} {BUFFER}")):
-            yield replace(each, untyped="ds dl d du dw")
+            yield replace(each, untyped="ds dl d du dw", lacks={"stride": "count"} if "interleaved" in routine else {})
 
 
 def conversions() -> Iterator[Entry]:
@@ -177,10 +178,10 @@ def conversions() -> Iterator[Entry]:
         yield entry(f"dense2{form}", f"dense2{form}", f"m n descr:descrB A ld:lda {counts}:counts {matrix}")
         yield entry(f"{form}2dense", f"{form}2dense", f"m n descr:descrB {matrix} A ld:lda")
 
-    parameters = "m descrA csrValA:valuesA csrRowPtrA:startsA nnzPerRow:counts nnzC:total tol"
+    parameters = "m descrA csrValA:valuesA csrRowPtrA:startsA nnzPerRow:counts nnzC:total tol:bound"
     yield replace(entry("nnz_compress", "nnz_compress", parameters), untyped="total")
     a, c = (f"csrVal{x}:values{x} csrColInd{x}:indices{x} csrRowPtr{x}:starts{x}" for x in "AC")
-    yield entry("csr2csr_compress", "csr2csr_compress", f"m n descrA {a} nnzA nnzPerRow:counts {c} tol")
+    yield entry("csr2csr_compress", "csr2csr_compress", f"m n descrA {a} nnzA nnzPerRow:counts {c} tol:bound")
     yield entry("csr2coo", "Xcsr2coo", "csrRowPtr:starts nnz m cooRowInd:rows idxBase:base")
     yield entry("coo2csr", "Xcoo2csr", "cooRowInd:rows nnz m csrRowPtr:starts idxBase:base")
 

@@ -2,14 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from api.dialects import checks, rocsparse_enums, sparse
-from api.dialects.dialect import Dialect, Entry, snake_case
+from api.dialects import (
+    checks,
+    rocsparse_arrays,
+    rocsparse_conversions,
+    rocsparse_descriptors,
+    rocsparse_enums,
+    rocsparse_generic,
+    sparse,
+)
+from api.dialects.dialect import Dialect, meanings, snake_case
+from api.dialects.rocsparse_descriptors import DESCRIPTORS
 from api.dialects.sparse import about, descriptor, handle, info
 from api.dialects.spelling import functions
 from api.model import COMPLEX_TYPES, Function, Library
-from api.routines.sparse import SPARSE
-from api.routines.sparse_operands import opaque
+from api.routines.arguments import FIRST_VALUES
 
 STATUSES = (
     ("invalid_handle", "null_handle"),
@@ -24,23 +33,13 @@ STATUSES = (
     ("internal_error", ""),
 )
 
-INFO = opaque("info", "Analysis")
-CSR = "descr:descrA csr_val:valuesA csr_row_ptr:startsA csr_col_ind:indicesA"
+OBJECTS = ("handle", "mat_descr", "mat_info", "hyb_mat", "color_info", "sparse_to_sparse_descr")
+POINTERS = {
+    **{f"rocsparse_{name}": f"struct _rocsparse_{name}*" for name in OBJECTS},
+    **DESCRIPTORS.pointers(lambda kind: f"struct _rocsparse_{kind.lower()}_descr"),
+}
 
-
-def entries() -> Iterator[Entry]:
-    csrmv = Entry(
-        SPARSE["csrmv"],
-        parameters=f"trans m n nnz:nnzA alpha {CSR} info x beta y",
-        extras=(INFO,),
-        needed_if={"info": None},
-        rules=("check_csrmv_matrix(descrA, m, n)",),
-    )
-    # The product needs no analysis, so that only checks its arguments.
-    parameters = f"trans m n nnz:nnzA {CSR} info"
-    yield replace(csrmv, name="csrmv_analysis", family="csrmv", parameters=parameters, needed_if={}, operation="")
-    yield csrmv
-
+own = partial(meanings, rocsparse_enums.ENUMS)
 
 DIALECT = Dialect(
     prefix="rocsparse_",
@@ -49,16 +48,64 @@ DIALECT = Dialect(
     status="rocsparse_status",
     types={
         **COMPLEX_TYPES["rocsparse"],
+        **DESCRIPTORS.types(),
+        **{name: f"rocsparse_{name}" for name in ("operation", "direction", "index_base", "action", "datatype")},
         "integer": "rocsparse_int",
         "int": "rocsparse_int",
-        "operation": "rocsparse_operation",
+        "partition": "rocsparse_hyb_partition",
+        "index_type": "rocsparse_indextype",
         "const Descriptor": "const rocsparse_mat_descr",
-        "Analysis": "rocsparse_mat_info",
+        "const Info": "const rocsparse_mat_info",
+        "Info": "rocsparse_mat_info",
+        "const Hybrid": "const rocsparse_hyb_mat",
+        "Hybrid": "rocsparse_hyb_mat",
     },
-    entries=tuple(entries()),
-    checks=checks.in_order(),
-    by_reference="alpha beta",
+    entries=(*rocsparse_arrays.entries(), *rocsparse_conversions.entries(), *rocsparse_generic.entries()),
+    enumerators={
+        **own("rocsparse_direction", FIRST_VALUES["operation"]),
+        **own("rocsparse_index_base"),
+        **own("rocsparse_action"),
+        **own("rocsparse_hyb_partition"),
+        **own("rocsparse_indextype", names="i32 i64"),
+        "rocsparse_datatype": tuple((value, value) for value in (151, 152, 154, 155)),
+    },
+    rules={ctype: f"check_meaning<{ctype}>(call, at)" for ctype in ("rocsparse_datatype", "rocsparse_indextype")},
+    checks=checks.dependent_last,
+    by_reference="alpha beta c s tol boost_val position threshold fraction colour_count bytes iterations",
 )
+
+
+def objects() -> Iterator[Function]:
+    for name, inner, param, family in (
+        ("mat_descr", "sparse::Descriptor", "descr", descriptor),
+        ("mat_info", "sparse::Info", "info", info),
+        ("hyb_mat", "sparse::Hybrid", "hyb", info),
+        ("color_info", "abi::Stateless", "info", info),
+    ):
+        ctype = f"rocsparse_{name}"
+        yield family(f"rocsparse_create_{name}({ctype}& {param})", f'abi::create<{inner}>("{param}", {param})')
+        yield family(f"rocsparse_destroy_{name}({ctype} {param})", f"abi::destroy<{inner}>")
+        yield family(f"rocsparse_copy_{name}({ctype} dest, const {ctype} src)", f"abi::copy<{inner}>")
+
+    ctype = "rocsparse_sparse_to_sparse_descr"
+    operands = "rocsparse_const_spmat_descr source, rocsparse_spmat_descr target, rocsparse_sparse_to_sparse_alg alg"
+    yield info(f"rocsparse_create_sparse_to_sparse_descr({ctype}& descr, {operands})", "abi::create_conversion")
+    yield info(f"rocsparse_destroy_sparse_to_sparse_descr({ctype} descr)", "abi::destroy<abi::Stateless>")
+    yield info(f"rocsparse_sparse_to_sparse_permissive({ctype} descr)", 'check_pointer("descr", descr)')
+
+
+def uses_of_info() -> Iterator[Function]:
+    both, found = "rocsparse_handle handle, rocsparse_mat_info info", "abi::info_of(handle, info)"
+    for form in ("csr", "bsr"):
+        yield info(f"rocsparse_{form}mv_clear({both})", f"static_cast<void>({found})")  # Its analysis keeps nothing.
+        for name in (f"{form}{each}" for each in ("sv", "sm", "ilu0", "ic0")):
+            parameters = both.replace(", ", ", const rocsparse_mat_descr descr, ") if name == "csrsv" else both
+            function = info(f"rocsparse_{name}_clear({parameters})", f"{found}.clear(sparse::Solver::{name})")
+            yield replace(function, body=("static_cast<void>(descr);",) * (name == "csrsv") + function.body)
+    for name in ("csrilu0", "csric0"):
+        setting = f"abi::store(&{found}.pivots.singular_tolerance, tolerance)"
+        yield info(f"rocsparse_{name}_set_tolerance({both}, double tolerance)", setting)
+        yield info(f"rocsparse_{name}_get_tolerance({both}, double* tolerance)", "abi::get_tolerance")
 
 
 def descriptor_property(name: str, parameter: str, field: str) -> Iterator[Function]:
@@ -79,7 +126,7 @@ ROCSPARSE = Library(
     enums=rocsparse_enums.ENUMS,
     fortran_enums=rocsparse_enums.FORTRAN_ONLY,
     enum_tag="{}_",
-    handles=tuple((f"rocsparse_{name}", f"struct _rocsparse_{name}*") for name in ("handle", "mat_descr", "mat_info")),
+    handles=tuple(POINTERS.items()),
     fortran_types=(("rocsparse_int", "integer(c_int)"),),
     version=(
         ("ROCSPARSE_VERSION_MAJOR", 3),
@@ -87,7 +134,8 @@ ROCSPARSE = Library(
         ("ROCSPARSE_VERSION_PATCH", 0),
         ("ROCSPARSE_VERSION_TWEAK", 0),
     ),
-    left_out="Only csrmv is here, with the objects that it takes.",
+    left_out="The debugging switches, the `check_` validators, "
+    "the iterative triangular solves, and `bsrmv_ex` and `spmv_ex` are left out.",
     functions=(
         handle("rocsparse_create_handle(rocsparse_handle& handle)", "abi::create_sparse_handle"),
         handle("rocsparse_destroy_handle(rocsparse_handle handle)", "abi::destroy_handle"),
@@ -104,21 +152,14 @@ ROCSPARSE = Library(
         about("rocsparse_get_git_rev(rocsparse_handle handle, char* rev)", "abi::rocsparse_revision"),
         about("const char* rocsparse_get_status_name(rocsparse_status status)", "abi::name_of", module=None),
         about("const char* rocsparse_get_status_description(rocsparse_status status)", "abi::words_of", module=None),
-        descriptor(
-            "rocsparse_create_mat_descr(rocsparse_mat_descr& descr)", 'abi::create<sparse::Descriptor>("descr", descr)'
-        ),
-        descriptor("rocsparse_destroy_mat_descr(rocsparse_mat_descr descr)", "abi::destroy<sparse::Descriptor>"),
-        descriptor(
-            "rocsparse_copy_mat_descr(rocsparse_mat_descr dest, const rocsparse_mat_descr src)", "abi::copy_descriptor"
-        ),
+        *objects(),
         *descriptor_property("type", "rocsparse_matrix_type type", "type"),
         *descriptor_property("fill_mode", "rocsparse_fill_mode fill_mode", "triangle"),
         *descriptor_property("diag_type", "rocsparse_diag_type diag_type", "diagonal"),
         *descriptor_property("index_base", "rocsparse_index_base base", "base"),
         *descriptor_property("storage_mode", "rocsparse_storage_mode storage_mode", "is_unsorted"),
-        info("rocsparse_create_mat_info(rocsparse_mat_info& info)", 'abi::create<sparse::Analysis>("info", info)'),
-        info("rocsparse_destroy_mat_info(rocsparse_mat_info info)", "abi::destroy<sparse::Analysis>"),
-        info("rocsparse_csrmv_clear(rocsparse_handle handle, rocsparse_mat_info info)", "abi::clear_csrmv"),
+        *uses_of_info(),
+        *rocsparse_descriptors.functions(),
         *functions(DIALECT),
     ),
 )

@@ -11,6 +11,8 @@ about = partial(plain, family="versions and statuses")
 descriptor = partial(plain, family="matrix descriptors")
 info = partial(plain, family="infos and plans")
 
+FRACTION = Word("fraction", "address", "R", "in", needed_if="")  # Of the rows that must get a good colour. All do.
+
 
 def _last(enums: Iterable[Enum], ctype: str) -> int:
     return max(value for enum in enums if enum.name == ctype for _, value in enum.items())

@@ -18,7 +18,7 @@ ARRAY_HELPERS = (
 class Arrays(enum.Enum):
     """How a wrapper takes the function's arrays."""
 
-    ADDRESSES = "addresses"  # as the binding does
+    ADDRESSES = "c_ptrs"  # as the binding does
     POINTER_LISTS = "lists"  # a batch's pointers as a rank-1 array
     TYPED = "arrays"  # the data itself, of any rank
 

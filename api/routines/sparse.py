@@ -3,14 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from api.routines.arguments import NRHS, TRANS, TRANS_A, TRANS_B, K, M, N, choice, number, scalar, size, view
+from api.routines.arguments import TRANS, TRANS_A, TRANS_B, K, M, N, choice, output, scalar, view
 from api.routines.arrays import results
 from api.routines.routine import Argument, Routine, Word, by_name
+from api.routines.sparse_formats import FORMATS
 from api.routines.sparse_operands import (
     ALPHA,
     BASE,
     BETA,
+    DIRECTION,
+    FOUR,
+    INFO,
+    MULTIPLY_MATRIX,
+    MULTIPLY_VECTOR,
     NNZ,
+    SQUARE,
+    TOTAL,
     UNKNOWN,
     Csr,
     dense,
@@ -24,9 +32,7 @@ from api.routines.sparse_operands import (
     value_type,
     values,
 )
-
-FOUR = "s d c z"
-TOTAL = results("int", "total")
+from api.routines.sparse_solvers import SOLVERS
 
 
 def level_1() -> Iterator[Routine]:
@@ -57,6 +63,12 @@ def level_1() -> Iterator[Routine]:
     yield routine("roti", "in_out", "in_out", exchange("rotate", ", c, s"), *rotation, precisions="s d")
     yield routine("sctr", "in", "in_out", exchange("scatter"))
 
+    at = "sheaf::indices(indices, base)"
+    extent = f"audit.indices({used('indices', 'in')}, {at}, nnz)"
+    x = (NNZ, line("values", "nnz", "in", "int"), indices("indices", "in", "nnz"), BASE)
+    y = indices("y", "in_out", "nnz", f"array({{}}, y, {extent})")
+    yield sparse("isctr", "", (*x, y), f"sparse::scatter_integers(context, nnz, {at}, values, y)")
+
 
 def dense_products() -> Iterator[Routine]:
     rows, columns = "pick(trans, m, n)", "pick(trans, n, m)"
@@ -65,7 +77,7 @@ def dense_products() -> Iterator[Routine]:
         "csrmv",
         FOUR,
         (TRANS, M, N, ALPHA, Csr("A", "m", "n"), line("x", columns), BETA, y),
-        "sparse::multiply(context, trans, Op::none, alpha, A, as_column(x), beta, as_column(y), y.values.type)",
+        MULTIPLY_VECTOR,
     )
     x = (NNZ, line("values", "nnz"), indices("indices", "in", "nnz", f"indices({{}}, x_at, nnz, {columns})"), BASE)
     yield sparse(
@@ -79,7 +91,7 @@ def dense_products() -> Iterator[Routine]:
         "csrmm",
         FOUR,
         (TRANS_A, TRANS_B, M, N, K, ALPHA, Csr("A", "m", "k"), b, BETA, c),
-        "sparse::multiply(context, transA, transB, alpha, A, B, beta, C, C.values.type)",
+        MULTIPLY_MATRIX,
     )
     # B is CSC, so this is the transpose of the whole product.
     yield sparse(
@@ -91,7 +103,7 @@ def dense_products() -> Iterator[Routine]:
             K,
             ALPHA,
             dense("A", "m", "k"),
-            Csr("B", "n", "k", properties="{}"),
+            Csr("B", "n", "k"),
             BETA,
             dense("C", "m", "n", "in_out"),
         ),
@@ -99,8 +111,11 @@ def dense_products() -> Iterator[Routine]:
     )
 
 
-def sums() -> Iterator[Routine]:
-    c = Csr("C", "m", "n")
+def sums(form: str) -> Iterator[Routine]:
+    """In BSR, the sizes count blocks."""
+    block = SQUARE if form == "bsr" else None
+    sizes: tuple[Argument, ...] = (M, N, *((DIRECTION, block) if block else ()))
+    c = Csr("C", "m", "n", block=block)
 
     def stages(
         name: str, shape: tuple[Argument, ...], scalars: tuple[Word, ...], matrices: tuple[Csr, ...], terms: str
@@ -114,101 +129,44 @@ def sums() -> Iterator[Routine]:
         count = f"sparse::count_sum(context, {terms}, C, total)"
         yield sparse(f"{name}_nnz", "", (*shape, *patterns, c.counted(), TOTAL), count)
         yield sparse(name, FOUR, (*shape, *scalars, *matrices, c.filled()), f"sparse::fill_sum(context, {terms}, C)")
-
-    factors = (Csr("A", "m", "k", "transA"), Csr("B", "k", "n", "transB"))
-    yield from stages("csrgemm", (TRANS_A, TRANS_B, M, N, K), (), factors, "{{{{nullptr, {}, {}}}}}")
+        if name == "csrgemm2":
+            columns, numbers = replace(c, indices="out", values=""), replace(c, values="out")
+            fill = "sparse::fill_{}(context, {}, C)"
+            yield sparse("csrgemm_symbolic", "", (*shape, *patterns, columns), fill.format("columns", terms))
+            yield sparse("csrgemm_numeric", FOUR, (*shape, *scalars, *matrices, numbers), fill.format("values", terms))
 
     def terms_if(product: str, addend: str) -> tuple[Csr, ...]:
         return (
-            Csr("A", "m", "k", only_if=product),
-            Csr("B", "k", "n", only_if=product),
-            Csr("D", "m", "n", only_if=addend),
+            Csr("A", "m", "k", "transA", only_if=product, block=block),
+            Csr("B", "k", "n", "transB", only_if=product, block=block),
+            Csr("D", "m", "n", only_if=addend, block=block),
         )
+
+    shape = (TRANS_A, TRANS_B, *sizes, K)
+    if not block:
+        yield from stages("csrgemm", shape, (), terms_if("", "")[:2], "{{{{nullptr, {}, {}}}}}")
 
     # A null scalar leaves its term out of the stages that follow.
     scalars = tuple(replace(each, needed_if=None) for each in (ALPHA, BETA))
     patterns = (each.pattern() for each in terms_if("alpha", "beta"))
-    arguments: tuple[Argument, ...] = (M, N, K, *scalars, *patterns, opaque("info", "ChosenTerms"))
-    yield sparse("csrgemm2_terms", FOUR, arguments, "info.choose(alpha, beta)")
+    yield sparse(f"{form}gemm2_terms", FOUR, (*shape, *scalars, *patterns, INFO), "info.terms.choose(alpha, beta)")
     yield from stages(
-        "csrgemm2",
-        (M, N, K, opaque("info", "ChosenTerms", "in")),
-        (scalar_if("alpha", "info.product"), scalar_if("beta", "info.addend")),
-        terms_if("info.product", "info.addend"),
-        "info.among({{alpha, {}, {}}}, {{beta, std::nullopt, {}}})",
+        f"{form}gemm2",
+        (*shape, opaque("info", "Info", "in")),
+        (scalar_if("alpha", "info.terms.product"), scalar_if("beta", "info.terms.addend")),
+        terms_if("info.terms.product", "info.terms.addend"),
+        "info.terms.among({{alpha, {}, {}}}, {{beta, std::nullopt, {}}})",
     )
     terms = "{{{{alpha, std::nullopt, {}}}, {{beta, std::nullopt, {}}}}}"
-    yield from stages("csrgeam", (M, N), (ALPHA, BETA), (Csr("A", "m", "n"), Csr("B", "m", "n")), terms)
-
-
-def solvers() -> Iterator[Routine]:
-    a, info = Csr("A", "m", "m"), opaque("info", "Analysis")
-    report = "return info.report_pivot(context, position) ? Outcome::zero_pivot : Outcome::done"
-    yield sparse("zero_pivot", "", (info, results("int", "position")), report)
-
-    analyse = "info.analyse_solve(context, transA, A)"
-    yield sparse("csrsv_analysis", FOUR, (TRANS_A, M, a, info), analyse)
-    yield sparse(
-        "csrsv_solve",
-        FOUR,
-        (TRANS_A, M, ALPHA, a, info, line("b", "m"), line("x", "m", "out")),
-        "info.solve(context, transA, Op::none, alpha, A, as_column(b), as_column(x), x.values.type)",
-        in_place="b x",
-    )
-    shape, sides = (TRANS_A, TRANS_B, M, NRHS, ALPHA, a, info), dense("B", "m", "nrhs", op="transB")
-    yield sparse("csrsm_analysis", FOUR, (*shape, sides), analyse)
-    solve = "info.solve(context, transA, transB, alpha, A, B, B.after(transB), B.values.type)"
-    yield sparse("csrsm_solve", FOUR, (*shape, sides.written()), solve)
-
-    tolerance = scalar_if("tol", "enable_boost != 0", "double", "sizeof(double)")
-    yield sparse(
-        "boost",
-        FOUR,
-        (info, number("enable_boost"), tolerance, scalar_if("boost_val", "enable_boost != 0")),
-        """info.set_boost(context, static_cast<const double*>(tol),
-        {enable_boost != 0 ? boost_val : nullptr, sparse_type(call.type(at_boost_val))})""",
-    )
-    yield sparse("factor_analysis", FOUR, (M, a, info), "info.analyse_factorisation(context, A)")
-    for name, method in (("csrilu0", "incomplete_lu"), ("csric0", "incomplete_cholesky")):
-        yield sparse(name, FOUR, (M, replace(a, values="in_out"), info), f"info.{method}(context, A)")
-
-
-def banded_solvers() -> Iterator[Routine]:
-    def solve(systems: str, count: str, diagonals: str, sides: str, must_pivot: str) -> str:
-        listed = ", ".join(f"{each}.values" for each in diagonals.split())
-        return (
-            f"sparse::solve_bands(context, sparse::Systems::{systems}, m, {count}, {{{listed}}}, {sides}, {must_pivot})"
-        )
-
-    three, count = "dl d du", size("count")
-    arguments: tuple[Argument, ...] = (
-        M,
-        N,
-        *(replace(line(each, "m"), columns="n") for each in three.split()),
-        dense("B", "m", "n", "in_out"),
-    )
-    for name, must_pivot in (("gtsv", "true"), ("gtsv_no_pivot", "false")):
-        yield sparse(name, FOUR, arguments, solve("one_matrix", "n", three, "B.values, ldb", must_pivot))
-
-    spaced = [
-        replace(line(each, "m"), layout="general(m, count, stride)", columns="count", spaced_by="stride")
-        for each in (*three.split(), "x")
-    ]
-    operation = solve("strided", "count", three, "x.values, stride", "false")
-    yield sparse("gtsv_strided", FOUR, (M, count, size("stride"), *spaced[:-1], spaced[-1].written()), operation)
-
-    for name, diagonals in (("gtsv_interleaved", three), ("gpsv_interleaved", "ds dl d du dw")):
-        arrays = (line(each, "m * count", "in_out") for each in (*diagonals.split(), "x"))
-        yield sparse(name, FOUR, (M, count, *arrays), solve("interleaved", "count", diagonals, "x.values, 0", "true"))
+    yield from stages(f"{form}geam", sizes, (ALPHA, BETA), (replace(c, name="A"), replace(c, name="B")), terms)
 
 
 def conversions() -> Iterator[Routine]:
     a = dense("A", "m", "n")
-    direction = replace(TRANS, name="direction", type="direction")  # The op that turns its lines into rows.
     yield sparse(
         "nnz",
         FOUR,
-        (direction, M, N, descriptor("descrA"), a, line("counts", "pick(direction, m, n)", "out", "int"), TOTAL),
+        (DIRECTION, M, N, descriptor("descrA"), a, line("counts", "pick(direction, m, n)", "out", "int"), TOTAL),
         "sparse::count_kept(context, sparse::nonzeros(A.after(direction)), counts, total)",
     )
     for form, op, shape in (("csr", "none", "mn"), ("csc", "transpose", "nm")):
@@ -220,19 +178,19 @@ def conversions() -> Iterator[Routine]:
             f"{form}2dense", FOUR, (M, N, given, a.output()), f"sparse::to_dense(context, B, A.after(Op::{op}))"
         )
 
-    tolerance = Word("tol", "value", "T", value="call.value(at).real()")
+    tolerance = Word("bound", "value", "T", value="call.value(at).real()")
     yield sparse(
         "nnz_compress",
         FOUR,
         (M, Csr("A", "m", "0", indices="", entries=UNKNOWN), line("counts", "m", "out", "int"), TOTAL, tolerance),
-        "sparse::count_kept(context, sparse::above(tol, A), counts, total)",
+        "sparse::count_kept(context, sparse::above(bound, A), counts, total)",
     )
     c = replace(Csr("C", "m", "n", properties="descrA", counted_by="counts").filled(), starts="out")
     yield sparse(
         "csr2csr_compress",
         FOUR,
         (M, N, Csr("A", "m", "n"), indices("counts", "in", "m"), c, tolerance),
-        "sparse::copy_kept(context, sparse::above(tol, A), counts, C)",
+        "sparse::copy_kept(context, sparse::above(bound, A), counts, C)",
     )
 
     starts = indices("starts", "in", "m", "starts({}, sheaf::indices(starts, base), m, nnz)")
@@ -252,7 +210,20 @@ def conversions() -> Iterator[Routine]:
 
 
 def sorts() -> Iterator[Routine]:
-    yield sparse("identity", "", (N, line("p", "n", "out", "int")), "sparse::identity_permutation(context, n, p)")
+    identity = "sparse::identity_permutation(context, n, {})"
+    yield sparse("identity", "", (N, line("p", "n", "out", "int")), identity.format("sheaf::indices(p)"))
+    p = replace(
+        indices("p", "out", "n", "indices({}, p, n)"), type="void", value="Indices{call.pointer<void>(at), 0, wide}"
+    )
+    yield sparse("any_identity", "", (N, p, choice("wide", "index_type", "bool")), identity.format("p"))
+    p = indices("p", "in", "n", "indices({}, sheaf::indices(p, base), n, n)")
+    invert = "sparse::invert_permutation(context, n, sheaf::indices(p, base), q)"
+    yield sparse("inverse_permutation", "", (N, p, line("q", "n", "out", "int"), BASE), invert)
+
+    order = indices("order", "out", None, "array({}, order, m)")
+    colouring = (M, Csr("A", "m", "m"), output("colour_count", "int"), line("colours", "m", "out", "int"), order)
+    yield sparse("csrcolor", FOUR, colouring, "sparse::colour(context, A, colour_count, colours, order)")
+
     moved = indices("P", "in_out", None, "array({}, P, nnz)")
     for name, shape in (("csrsort", "mn"), ("cscsort", "nm")):
         a = Csr("A", shape[0], shape[1], indices="in_out", values="")
@@ -272,4 +243,8 @@ def sorts() -> Iterator[Routine]:
         yield sparse(name, FOUR, arguments, f"sparse::{name}(context, A, info)")
 
 
-SPARSE = by_name(*level_1(), *dense_products(), *sums(), *solvers(), *banded_solvers(), *conversions(), *sorts())
+SPARSE = {
+    **by_name(*level_1(), *dense_products(), *sums("csr"), *sums("bsr"), *conversions(), *sorts()),
+    **FORMATS,
+    **SOLVERS,
+}

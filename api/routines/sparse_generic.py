@@ -1,6 +1,7 @@
 """The sparse routines that take descriptors, whose types are known only at run time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from api.routines.arguments import TRANS_A, TRANS_B, output, scalar, view
 from api.routines.arrays import results
@@ -14,6 +15,7 @@ from api.routines.sparse_operands import (
     sparse,
     sparse_matrix,
     sparse_vector,
+    use,
     value_type,
 )
 
@@ -45,6 +47,15 @@ def dense_operands() -> Iterator[Routine]:
     yield generic("sparse_to_dense", (A, dense_matrix("B", "out")), "sparse::to_dense(context, A, B)")
     yield generic("count_nonzeros", (a, sparse_matrix("B", "out", "", "")), "sparse::count_nonzeros(context, A, B)")
     yield generic("dense_to_sparse", (a, sparse_matrix("B", "out", "out", "out")), "sparse::to_sparse(context, A, B)")
+    # This counts the entries if it has no `bytes`.
+    result = sparse_matrix("B", "out", "out", "out")
+    uses = f"{{{use('out')}, {use('out', 'bytes')}, {use('out', 'bytes')}}}"
+    result = replace(result, audit=f"operand(call.name(at), {uses}, B)")
+    operation = "bytes == nullptr ? sparse::count_nonzeros(context, A, B) : sparse::to_sparse(context, A, B)"
+    yield generic("count_or_convert", (a, result), operation)
+    target = replace(result, audit=f"operand(call.name(at), {{{', '.join([use('out', 'stage == 1')] * 3)}}}, B)")
+    operation = "stage == 0 ? sparse::measure_conversion(context, A, B) : sparse::convert(context, A, B)"
+    yield generic("sparse_to_sparse", (A, target), operation)
     yield generic(
         "spmv",
         (TRANS_A, ALPHA, A, dense_vector("x"), BETA, dense_vector("y", "in_out"), TYPE),
@@ -84,6 +95,14 @@ def products() -> Iterator[Routine]:
     yield stage("reuse_count", counts, "plan.count(context, product)")
     yield stage("reuse_pattern", ("out", "out", ""), "plan.counted().write_pattern(context, product)")
     yield stage("reuse_compute", ("in", "in", "out"), "plan.counted().compute" + scaled, *numbers)
+
+    # rocSPARSE's, whose second stage is the first here. A null scalar drops its term.
+    alpha, beta = (replace(each, needed_if=None) for each in (ALPHA, BETA))
+    operands = (sparse_matrix(name, only_if=scale) for name, scale in (("A", "alpha"), ("B", "alpha"), ("D", "beta")))
+    result = replace(sparse_matrix("C", "out"), audit="operand(call.name(at), uses_in_stage(stage), C)")
+    operation = """sparse::generic_sum(context, static_cast<sparse::SumStage>(stage - 2), alpha,
+        {{call.name(at_A), A, transA}, {call.name(at_B), B, transB}, C}, beta, {call.name(at_D), D}, compute_type)"""
+    yield generic("spgemm_stage", (*OPS, alpha, beta, *operands, result, TYPE), operation)
 
 
 GENERIC = by_name(*vectors(), *dense_operands(), *solves(), *products())

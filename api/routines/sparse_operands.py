@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from api.routines.arguments import choice, datatype, scalar, size, view
-from api.routines.arrays import Array, Batching, fixed, matrix
+from api.routines.arguments import TRANS, choice, datatype, scalar, size, view
+from api.routines.arrays import Array, Batching, fixed, matrix, results
 from api.routines.routine import Form, Routine, Word
 
 sparse = partial(Routine, domain="sparse", forms=(Form.PLAIN,), type_flags="")
@@ -14,6 +14,14 @@ ALPHA, BETA = scalar("alpha", held_as="void"), scalar("beta", held_as="void")
 NNZ = size("nnz")
 BASE = choice("base", "index_base", "int")
 UNKNOWN = "sparse::unknown_entries"
+FOUR = "s d c z"
+TOTAL = results("int", "total")
+DIRECTION = replace(TRANS, name="direction", type="direction")  # The op that turns its lines into rows.
+
+MULTIPLY_VECTOR = (
+    "sparse::multiply(context, trans, Op::none, alpha, A, as_column(x), beta, as_column(y), y.values.type)"
+)
+MULTIPLY_MATRIX = "sparse::multiply(context, transA, transB, alpha, A, B, beta, C, C.values.type)"
 
 
 def value_type(name: str) -> Word:
@@ -70,6 +78,9 @@ def opaque(name: str, inner: str, access: str = "in_out", audit: str = "") -> Wo
     return Word(name, "object", inner, access, value, needed_if="", audit=audit)
 
 
+INFO = opaque("info", "Info")
+
+
 def dense_vector(name: str, access: str = "in") -> Word:
     return opaque(name, "DenseVector", access, f"dense({used(name, access)}, {name})")
 
@@ -82,10 +93,10 @@ def sparse_vector(name: str, access: str = "in") -> Word:
     return opaque(name, "SparseVector", access, f"operand({used(name, access)}, {name})")
 
 
-def sparse_matrix(name: str, starts: str = "in", indices: str = "in", values: str = "in") -> Word:
+def sparse_matrix(name: str, starts: str = "in", indices: str = "in", values: str = "in", only_if: str = "") -> Word:
     """The routine may use each of the matrix's arrays in another way, or not at all."""
     uses = (starts, indices, values)
-    audit = f"operand(call.name(at), {{{', '.join(map(use, uses))}}}, {name})"
+    audit = f"operand(call.name(at), {{{', '.join(use(each, only_if) for each in uses)}}}, {name})"
     return opaque(name, "SparseMatrix", "in" if set(uses) == {"in"} else "in_out", audit)
 
 
@@ -94,8 +105,56 @@ def descriptor(name: str, needed_if: str = "") -> Word:
 
 
 @dataclass(frozen=True)
+class Block:
+    """The sides of a matrix's blocks, whose routine has a direction too."""
+
+    rows: str
+    columns: str
+
+    def words(self) -> list[Word]:
+        return [size(name) for name in dict.fromkeys((self.rows, self.columns))]
+
+    def around(self, matrix: str) -> str:
+        return f"sparse::blocked({matrix}, {{{self.rows}, {self.columns}, direction == Op::none}})"
+
+
+SQUARE = Block("block_dim", "block_dim")
+
+
+def coo(x: str, counted_by: str = "") -> tuple[Word, ...]:
+    """An m by n matrix. With an array that has the entries of each row, it is a result."""
+    access, entries = ("out", UNKNOWN) if counted_by else ("in", f"nnz{x}")
+    needed_if = None if counted_by else entries
+    made = f"coo(m, n, {{}}, descr{x}, values{x}, rows{x}, indices{x})"
+    audited = made.format(f"audit.counts({used(counted_by, 'in')}, {counted_by}, m)") if counted_by else x
+    uses = ", ".join(used(f"{array}{x}", access) for array in ("rows", "indices", "values"))
+    return (
+        descriptor(f"descr{x}"),
+        *[size(entries)] * (not counted_by),
+        values(f"values{x}", access, needed_if),
+        *(indices(f"{array}{x}", access, needed_if) for array in ("rows", "indices")),
+        view(x, made.format(entries), f"matrix({uses}, {audited})"),
+    )
+
+
+def ell(x: str, access: str = "in", *, has_values: bool = True) -> tuple[Word, ...]:
+    """An m by n matrix."""
+    numbers = f"values{x}" if has_values else "{}"
+    uses = f"{{}}, {used(f'indices{x}', access)}, {used(numbers, access * has_values)}"
+    return (
+        descriptor(f"descr{x}"),
+        size("width"),
+        *[values(numbers, access, "m, width")] * has_values,
+        indices(f"indices{x}", access, "m, width"),
+        view(
+            x, f"sparse::slotted(csr(m, n, 0, descr{x}, {numbers}, nullptr, indices{x}), width)", f"matrix({uses}, {x})"
+        ),
+    )
+
+
+@dataclass(frozen=True)
 class Csr:
-    """A CSR matrix given by its arrays. For the name A, the words are descrA, nnzA, valuesA, startsA and indicesA."""
+    """CSR or BSR, given by its arrays. For the name A, the words are descrA, nnzA, valuesA, startsA and indicesA."""
 
     name: str
     rows: str  # after `op`
@@ -110,6 +169,8 @@ class Csr:
     only_if: str = ""  # when the routine looks at the matrix at all
     values_if: str = ""
     type: str = "T"
+    block: Block | None = None
+    expands: "Csr | None" = None  # a matrix of blocks, from whose row starts checked mode learns an unknown number
 
     def pattern(self) -> "Csr":
         return replace(self, values="")
@@ -152,9 +213,13 @@ class Csr:
         audited = x
         if counts := self.counted_by:
             audited = f"{before}audit.counts({used(counts, 'in')}, {counts}, {rows}){after}"
+        if other := self.expands:
+            starts = f"{used(f'starts{other.name}', 'in')}, {other.name}.structure.row_indices, {other.rows}, {UNKNOWN}"
+            audited = f"{before}audit.starts({starts}) * {other.name}.block.size(){after}"
         uses = (
             used(f"starts{x}", self.starts, self.only_if),
             used(f"indices{x}", self.indices, self.only_if),
             used(f"values{x}", self.values, self.only_if or self.values_if),
         )
-        yield view(x, before + entries + after, f"matrix({', '.join(uses)}, {audited})")
+        made = before + entries + after
+        yield view(x, self.block.around(made) if self.block else made, f"matrix({', '.join(uses)}, {audited})")

@@ -26,7 +26,7 @@ NUMBERS = {
     "signed char": "character(kind=c_char)",
 }
 # hipfort takes these as variables, and puts "my" before a name that means something in Fortran.
-VARIABLES = "alpha|beta|[cs]|tol|boost_val|position|nnzTotalDevHostPtr|pBufferSize.*|size"
+VARIABLES = "alpha|beta|[cs]|tol|boost_val|position|nnzTotalDevHostPtr|pBufferSize.*|size|threshold|ncolors"
 RENAMED = ("data", "format", "info", "kind", "precision", "result", "size", "stop", "type", "value")
 
 
@@ -133,7 +133,8 @@ class Calls(unittest.TestCase):
         self.check("hipsparse", "hipsparseStatus_t", 250)
 
     def test_rocsparse(self):
-        self.check("rocsparse", "rocsparse_status", 20)
+        others = "|boost_tol|fraction_to_color|nnz_total_dev_host_ptr|.*buffer_size.*|nmaxiter|niter"
+        self.check("rocsparse", "rocsparse_status", 500, VARIABLES + others)
 
     def test_rocsolver(self):
         self.check("rocsolver", "rocblas_status", 700, variables="info|alpha|tau")

@@ -8,16 +8,6 @@ namespace {
 
 constexpr auto policy = HIPSPARSE_SOLVE_POLICY_USE_LEVEL;
 
-/// Adds a diagonal that outweighs its row and its column.
-Entries dominant(Entries matrix) {
-  std::vector<double> weights(matrix.rows, 2);
-  for (const auto& [row, column, value] : matrix.list) {
-    for (const Index line : {row, column}) weights[line] += 2 * (std::abs(value.real()) + std::abs(value.imag()));
-  }
-  for (int i = 0; i < matrix.rows; ++i) matrix.list.push_back({i, i, weights[i]});
-  return matrix;
-}
-
 /// A stored matrix, of which a solve uses one triangle. With a unit diagonal the other entries are made small.
 struct Triangular {
   Triangular(Trial& t, const Entries& entries)
@@ -145,7 +135,7 @@ TEST(TriangularSolves, OfDescriptors) {
 }
 
 TEST(TriangularSolves, WideLevelsAndLongChains) {
-  with_threads(4, [] {
+  with_threads(8, [] {
     for (int number = 4; number < 10; ++number) {
       Trial t(number);
       const int m = 60'000;
@@ -157,6 +147,31 @@ TEST(TriangularSolves, WideLevelsAndLongChains) {
       if (number < 6) check_csrsm2(t, matrix, 3);
     }
   });
+}
+
+/// On the CPU, sorted rows have a kernel of their own, and the threads follow each other through a grid.
+TEST(TriangularSolves, OfSortedRowsAndGrids) {
+  const auto check = [](Trial& t, const Entries& entries) {
+    Triangular matrix(t, entries);
+    matrix.stored = matrix.stored.merged();
+    check_csrsv2(t, matrix);
+  };
+  for_trials(64, [&](Trial& t) {
+    const int m = t.size();
+    check(t, t.entries(m, m));
+  });
+  for (int number = 4; number < 12; ++number) {
+    Trial t(4 * number + number % 2);
+    constexpr int side = 48;
+    Entries grid{side * side * side, side * side * side};
+    for (int row = 0; row < grid.rows; ++row) {
+      for (const int step : {1, side, side * side}) {
+        if (row / step % side == 0) continue;
+        grid.list.insert(grid.list.end(), {{row, row - step, t.number()}, {row - step, row, t.number()}});
+      }
+    }
+    with_threads(6 + number % 3, [&] { check(t, grid); });
+  }
 }
 
 TEST(TriangularSolves, ReportTheFirstZeroPivot) {

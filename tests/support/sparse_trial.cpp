@@ -66,8 +66,13 @@ bool waits_or_keeps_memory(const Trial& t, const Routine& routine, const Argumen
       return true;
   }
   return is_among({"_analysis", "_zeroPivot", "csru2csr", "DenseToSparse_convert", "SpGEMM_workEstimation",
-                   "SpGEMMreuse_nnz"}) ||
-         (!t.on_device && is_among({"Nnz", "nnz", "nnz_compress", "doti", "dotci", "SpVV"})) ||
+                   "SpGEMMreuse_nnz", "_pivot", "csrcolor", "csr2hyb", "csr2bsr", "csr2gebsr", "csr2bsrNnz",
+                   "csr2gebsrNnz", "csr2bsr_nnz", "csr2gebsr_nnz", "csritilu0_preprocess", "csritilu0_compute",
+                   "sparse_to_sparse", "dense_to_sparse"}) ||
+         (is_among({"_spsv", "_spsm", "_spgemm"}) &&
+          arguments[arguments.size() - 3].integer == 2) ||  // The second stage.
+         (!t.on_device && is_among({"Nnz", "nnz", "nnzb", "nnz_compress", "doti", "dotci", "SpVV", "spvv", "_width",
+                                    "NnzByPercentage", "nnz_by_percentage"})) ||
          (!t.probes && is_among({"SpSV_solve"}));  // Only such trials leave its analysis out.
 }
 
@@ -161,6 +166,15 @@ Entries Entries::where(const std::function<bool(const Entry&)>& keep) const {
   Entries result{rows, columns};
   std::ranges::copy_if(list, std::back_inserter(result.list), keep);
   return result;
+}
+
+Entries dominant(Entries matrix) {
+  std::vector<double> weights(matrix.rows, 2);
+  for (const auto& [row, column, value] : matrix.list) {
+    for (const Index line : {row, column}) weights[line] += 2 * (std::abs(value.real()) + std::abs(value.imag()));
+  }
+  for (int i = 0; i < matrix.rows; ++i) matrix.list.push_back({i, i, weights[i]});
+  return matrix;
 }
 
 Array::Array(Element element, const Numbers& values, bool on_device)

@@ -18,6 +18,16 @@
   }
 #define SPARSE(name) \
   Routines { Routine(hipsparse##name) }
+#define SPARSE_REAL(name) \
+  Routines { Routine(hipsparseS##name), Routine(hipsparseD##name) }
+#define ROCSPARSE_TYPED(name)                                                                                      \
+  Routines {                                                                                                       \
+    Routine(rocsparse_s##name), Routine(rocsparse_d##name), Routine(rocsparse_c##name), Routine(rocsparse_z##name) \
+  }
+#define ROCSPARSE(name) \
+  Routines { Routine(rocsparse_##name) }
+#define ROCSPARSE_REAL(name) \
+  Routines { Routine(rocsparse_s##name), Routine(rocsparse_d##name) }
 
 namespace sheaf::test::sparse {
 
@@ -29,6 +39,7 @@ using Op = hipsparseOperation_t;
 inline constexpr Op plain = HIPSPARSE_OPERATION_NON_TRANSPOSE;
 inline constexpr Op transposed = HIPSPARSE_OPERATION_TRANSPOSE;
 inline constexpr Op conjugated = HIPSPARSE_OPERATION_CONJUGATE_TRANSPOSE;
+constexpr int in_rocsparse(Op op) { return rocsparse_operation_none + int{op}; }
 inline constexpr Number not_a_number{nan<double>, nan<double>};
 
 struct Dense {
@@ -74,6 +85,9 @@ struct Entries {
 };
 
 Dense operator*(const Entries& a, const Dense& b);
+
+/// Adds a diagonal that outweighs its row and its column.
+Entries dominant(Entries matrix);
 
 enum class Element { s, d, c, z, int32, int64 };
 

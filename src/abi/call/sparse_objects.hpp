@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "abi/call/handle.hpp"
+#include "abi/call/sparse_descriptors.hpp"
 #include "abi/call/sparse_operands.hpp"
 
 namespace sheaf::abi {
@@ -16,6 +17,15 @@ inline void write_revision(char* text) {
 inline void check_hint(const Call& call, int at, int last) {
   if (call[at] < 0 || call[at] > last) call.refuse_enumerator(at);
 }
+
+/// Refuses a word that was made from an enumerator without a meaning.
+template <class Outer>
+void check_meaning(const Call& call, int at) {
+  if (catalogue::is_unknown(call[at])) meaning(call.name(at), static_cast<Outer>(catalogue::given_value(call[at])));
+}
+
+/// An object of a routine that needs to keep nothing in it.
+struct Stateless {};
 
 template <class Object>
 Object& object(const void* outer) {
@@ -33,10 +43,15 @@ void destroy(void* outer) {
   delete static_cast<Object*>(outer);
 }
 
-inline void copy_descriptor(void* to, const void* from) {
+template <class Object>
+void copy(void* to, const void* from) {
   check_pointer("dest", to);
   check_pointer("src", from);
-  object<sparse::Descriptor>(to) = descriptor(from);
+  if constexpr (std::is_copy_assignable_v<Object>) {
+    object<Object>(to) = object<Object>(from);
+  } else {
+    object<Object>(to).copy(object<Object>(from));
+  }
 }
 
 /// The enumerators run from 0 to `last`, in the order of the property's values.

@@ -33,6 +33,32 @@ inline sparse::SparseMatrix csr(Index rows, Index columns, Index entries, const 
           properties};
 }
 
+inline sparse::SparseMatrix coo(Index rows, Index columns, Index entries, const sparse::Descriptor& properties,
+                                sparse::Values values, const int* row_indices, const int* column_indices) {
+  sparse::SparseMatrix matrix = csr(rows, columns, entries, properties, values, row_indices, column_indices);
+  matrix.structure.format = Format::coo;
+  return matrix;
+}
+
+/// The blocks that cover a length. A side of zero is refused where the matrix is made.
+inline Index blocks_over(Index length, Index side) { return ceil_div(length, larger(side, 1)); }
+
+inline Outcome pivot_outcome(bool is_zero) { return is_zero ? Outcome::zero_pivot : Outcome::done; }
+
+/// Whether a call of rocSPARSE only asks for its buffer's size, which it then reports.
+inline bool is_query(Index stage, std::size_t* bytes) {
+  require(stage != 0, Fault::bad_enumerator, "stage is 0, which is not one of its enumerators");
+  if (stage == 1) report_token_size(bytes);
+  return stage == 1;
+}
+
+/// How each stage of spgemm, from the second on, uses C.
+inline sparse::Uses uses_in_stage(Index stage) {
+  using enum sparse::Use;
+  return std::array<sparse::Uses, 4>{
+      {{written, none, none}, {read, written, written}, {read, written, none}, {read, read, written}}}[stage - 2];
+}
+
 struct BufferOffer {
   std::size_t* bytes;
   const void* buffer;

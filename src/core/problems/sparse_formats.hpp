@@ -75,7 +75,7 @@ struct KeptValues {
   Matrix<const T> values;
   Indices row_starts{};
   Indices column_indices{};
-  Real<T> tolerance = 0;
+  Scalar<Real<T>> tolerance{};
 };
 
 template <class T>
@@ -101,6 +101,29 @@ struct CopyKept {
 
   Index lines() const { return source.rows; }
   Index work() const { return source.rows * source.columns; }
+};
+
+/// The search for the magnitude of a given rank, by its bits from the top. It starts as zeros.
+template <class R>
+struct Selected {
+  static constexpr int digit_bits = 8;
+
+  R magnitude;                ///< Its bits so far.
+  unsigned long long passed;  ///< The values that are known to be smaller.
+  unsigned long long counts[1 << digit_bits];
+};
+
+/// One digit of that search has two steps. The first counts the values that have each digit, and the second chooses.
+template <class R>
+struct SelectDigit {
+  Extents size;
+  Matrix<const R> values;
+  Index rank;
+  int shift;
+  bool chooses;
+  Selected<R>* state;
+
+  Extents extents() const { return chooses ? Extents{1, 1, 1} : size; }
 };
 
 template <class T>

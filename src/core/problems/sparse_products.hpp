@@ -32,10 +32,31 @@ struct RefillProduct {
   Scalar<T> alpha;
   Scalar<T> beta;
   int* workspace;
+  /// Unless it has no entries, a row for each entry of C. Its columns are the entries of B in that entry's terms.
+  Sparsity terms{};
+  const int* of_a = nullptr;  ///< The entry of A in each term.
 };
 
 /// The size of that workspace.
 constexpr Index refill_workspace(Index rows) { return 8 + 5 * rows; }
+
+/// The terms of A B, whose sorted pattern is known, in the order of A's entries and then B's. Without `places` it only
+/// counts those of each entry of A, into `starts`.
+struct ListTerms {
+  static constexpr bool shares_lines = true;
+
+  CsrPattern a;
+  CsrPattern b;
+  Indices row_starts;
+  Indices column_indices;
+  Index* starts;
+  int* places = nullptr;  ///< Among the product's entries.
+  int* of_a = nullptr;
+  int* of_b = nullptr;
+
+  Index lines() const { return a.rows; }
+  Index work() const { return a.entries; }
+};
 
 /// A matrix times a factor. Without row starts it is the identity; without entries it is nothing at all.
 template <class T>

@@ -12,7 +12,8 @@ struct SweepReport {
   static constexpr unsigned none = ~0U;
 
   unsigned zero_pivot;
-  unsigned unsorted;  ///< Its columns do not strictly rise.
+  unsigned small_pivot;  ///< Within a factorisation's tolerance.
+  unsigned unsorted;     ///< Its columns do not strictly rise.
 };
 
 /// A pass over the rows of a triangle, in which a row needs the rows that its columns name. Entries of the other
@@ -22,9 +23,15 @@ struct Sweep {
   bool is_upper;
   bool has_unit_diagonal;
   SweepReport* report;
-  const int* order = nullptr;  ///< The rows by level. Those of one level need only rows of earlier levels.
-  const int* level_starts = nullptr;
+  /// The rows by level, since those of one level need only rows of earlier levels. On the host each stretch of the
+  /// natural order is sorted apart.
+  const int* order = nullptr;
+  const int* row_levels = nullptr;  ///< In that order.
   Index levels = 0;
+  const EntryRange* spans = nullptr;  ///< Of each row, from its first entry in the triangle to its last.
+  int longest_span = 0;
+  Index stretch = 0;
+  bool is_sorted = false;  ///< Whether the columns of each row are known to rise strictly.
 
   SHEAF_PORTABLE bool needs(Index row, Index column) const { return is_upper ? column > row : column < row; }
 
@@ -36,8 +43,24 @@ struct Sweep {
 struct FindLevels {
   static constexpr Index columns = 1;
 
+  struct Extremes {
+    int last_level;
+    int longest_span;
+  };
+
   Sweep sweep;
   int* levels;
+  EntryRange* spans;
+  Extremes* extremes;  ///< They start at zero.
+};
+
+/// Each row gets the first colour that none of the rows which it needs has.
+struct FindColours {
+  static constexpr Index columns = 1;
+
+  Sweep sweep;
+  int* colours;
+  int* count;  ///< It starts at zero.
 };
 
 /// A X = alpha B. X may be B.
@@ -64,7 +87,9 @@ struct IncompleteLu {
   T* values;
   bool boosts;  ///< A pivot no larger than `tolerance` becomes `boost`.
   Scalar<double> tolerance;
+  Scalar<float> float_tolerance;  ///< The same in another type. One of the two is zero.
   Scalar<T> boost;
+  double small_pivot;
 };
 
 /// IC(0) in place, on the lower triangle of sorted rows.
@@ -74,6 +99,7 @@ struct IncompleteCholesky {
 
   Sweep sweep;
   T* values;
+  double small_pivot;
 };
 
 /// `count` tridiagonal or pentadiagonal systems. In each array a row is an equation and a column is a system.

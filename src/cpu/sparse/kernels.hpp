@@ -3,6 +3,7 @@
 
 #include "core/problems/sparse.hpp"
 #include "cpu/threads/parallel.hpp"
+#include "kernels/sparse/blocks.hpp"
 #include "kernels/sparse/dense.hpp"
 #include "kernels/sparse/formats.hpp"
 #include "kernels/sparse/products.hpp"
@@ -25,6 +26,8 @@ template <class T>
 void run(const SparseDot<T>& problem);
 template <class T>
 void run(const SparseMultiply<T>& problem);
+template <class T>
+void run(const BlockMultiply<T>& problem);
 template <class T>
 void run(const SolveBands<T>& problem);
 void run(const SortByKey& problem);

@@ -3,6 +3,7 @@
 
 #include "core/problems/sparse.hpp"
 #include "cuda/device/device.hpp"
+#include "kernels/sparse/blocks.hpp"
 #include "kernels/sparse/dense.hpp"
 #include "kernels/sparse/formats.hpp"
 #include "kernels/sparse/products.hpp"
@@ -28,7 +29,12 @@ void run(const SparseMultiply<T>& problem, Stream stream);
 template <class T>
 void run(const SparseSolve<T>& problem, Stream stream);
 template <class T>
+void run(const BlockMultiply<T>& problem, Stream stream);
+template <class T>
 void run(const SolveBands<T>& problem, Stream stream);
+/// The same result from the list of terms.
+template <class T>
+void sum_terms(const RefillProduct<T>& problem, Stream stream);
 void run(const ScanCounts& problem, Stream stream);
 void run(const SortByKey& problem, Stream stream);
 

@@ -28,8 +28,9 @@ __device__ Index row_at(const Sparsity& a, Index position) {
 
 /// CSR times a vector, in one launch and with no analysis. A block takes the rows that start in its tile, streams
 /// their products into shared memory, and adds them up there. Only its last row can reach beyond the tile.
-template <class T, class Column>
-__global__ void __launch_bounds__(threads) multiply_vector(SparseMultiply<T> problem) {
+/// With `origins`, they say where each entry's value is.
+template <class T, class Column, bool HasOrigins = false>
+__global__ void __launch_bounds__(threads) multiply_vector(SparseMultiply<T> problem, const int* origins) {
   __shared__ T products[tile<T>];
   __shared__ unsigned short starts[tile<T> + 1];
   __shared__ T overhangs[threads / warp_size];
@@ -62,7 +63,8 @@ __global__ void __launch_bounds__(threads) multiply_vector(SparseMultiply<T> pro
     for (int i = 0; i < each; ++i) {
       const int mine = min(i * threads + thread, size - 1);
       at[i] = __ldcs(columns + done + mine);
-      factors[i] = conjugate_if(problem.conjugates_a, values[done + mine]);
+      factors[i] = HasOrigins ? problem.values[__ldcs(origins + first + done + mine)]
+                              : conjugate_if(problem.conjugates_a, values[done + mine]);
     }
 #pragma unroll
     for (int i = 0; i < each; ++i) factors[i] = factors[i] * x[at[i]];
@@ -168,12 +170,26 @@ void run(const SparseMultiply<T>& problem, Stream stream) {
   if (a.format == Format::csr && problem.n == 1 && problem.count == 1 && problem.b.row_step == 1 &&
       !problem.conjugates_b) {
     return launch(a.column_indices.wide ? multiply_vector<T, Index> : multiply_vector<T, int>,
-                  {ceil_div(a.rows + a.entries, tile<T>), threads, stream}, problem);
+                  {ceil_div(a.rows + a.entries, tile<T>), threads, stream}, problem, static_cast<const int*>(nullptr));
   }
   if (run_in_cusparse(problem, stream)) return;
   run(problem.scaling(), stream);
   const Index blocks = ceil_div(a.entries, threads);
   launch(scatter_entries<T>, {blocks * problem.count, threads, stream}, problem, blocks);
+}
+
+template <class T>
+void sum_terms(const RefillProduct<T>& problem, Stream stream) {
+  const Sparsity& terms = problem.terms;
+  SparseMultiply<T> sums{};
+  sums.a = terms;
+  sums.values = problem.product.a.values;
+  sums.alpha = problem.alpha;
+  sums.b = {problem.product.b.values, 1, 0};
+  sums.beta = problem.beta;
+  sums.c = {problem.product.values, 1, 0};
+  launch(multiply_vector<T, int, true>, {ceil_div(terms.rows + terms.entries, tile<T>), threads, stream}, sums,
+         problem.of_a);
 }
 
 template <class T>
@@ -183,5 +199,7 @@ void run(const SparseDot<T>& problem, Stream stream) {
 
 SHEAF_SPARSE_RUNS(SparseMultiply);
 SHEAF_SPARSE_RUNS(SparseDot);
+#define INSTANTIATE(T) template void sum_terms(const RefillProduct<T>&, Stream);
+SHEAF_FOR_FOUR_TYPES(INSTANTIATE)
 
 }  // namespace sheaf::cuda

@@ -144,6 +144,7 @@ void run(const FillProduct<T>& problem, Stream stream) {
 template <class T>
 void run(const RefillProduct<T>& problem, Stream stream) {
   static_assert(Bins::ints_for(0) <= refill_workspace(0) && Bins::ints_for(1000) <= refill_workspace(1000));
+  if (problem.terms.entries > 0) return sum_terms(problem, stream);
   const FillProduct<T>& product = problem.product;
   const Index rows = product.a.pattern.rows;
   const Bins bins{problem.workspace, rows};

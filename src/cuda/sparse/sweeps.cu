@@ -154,7 +154,7 @@ __global__ void __launch_bounds__(threads) solve_rows(SparseSolve<T> problem, in
     const Index column = unknown - position * columns;
     bool is_solved = unknown >= size;
     const Index row = is_solved ? 0 : sweep.order[position];
-    const EntryRange entries = is_solved ? EntryRange{} : sweep.a.row(row);
+    const EntryRange entries = is_solved ? EntryRange{} : sweep.spans[row];
     RowShare<T> mine{entries.begin + min(lane, entries.size()), entries.end};
     if (lane == 0 && !is_solved) mine.rest = kernels::right_side(problem, row, column);
     mine.load(problem, row, lanes);
@@ -206,13 +206,17 @@ void run(const Problem& problem, Stream stream) {
 template <class T>
 void run(const SparseSolve<T>& problem, Stream stream) {
   // A row should fit the lanes' registers. Where levels are too narrow to fill the GPU, long rows get more lanes.
+  // So do all rows if one is so long that it would hold up the rest.
   constexpr Index busy_threads = 8192;
+  constexpr Index rounds_of_longest = 8;
+  constexpr Index most_threads = 1 << 22;
   const Sweep& sweep = problem.sweep;
   const Index size = sweep.a.rows * problem.columns;
-  const Index fitting = ceil_div(sweep.a.entries, sweep.a.rows * RowShare<T>::held);
+  const Index fitting = ceil_div(smaller(sweep.a.entries / sweep.a.rows, sweep.longest_span), RowShare<T>::held);
+  const Index for_longest = smaller(sweep.longest_span / (rounds_of_longest * RowShare<T>::held), most_threads / size);
   const Index spare = busy_threads * sweep.levels / size;
-  const auto lanes =
-      static_cast<int>(std::bit_ceil<unsigned>(std::clamp<Index>(std::max(fitting, spare), 1, warp_size)));
+  const auto lanes = static_cast<int>(
+      std::bit_ceil<unsigned>(std::clamp<Index>(std::max({fitting, spare, for_longest}), 1, warp_size)));
   with_all_ones<Mailbox<T>>(size, stream, [&](Mailbox<T>* solution) {
     launch(solve_rows<T>, few_levels(sweep, size * lanes, stream), problem, lanes, solution);
     if (!problem.keeps_x_if_singular) return;
@@ -221,6 +225,7 @@ void run(const SparseSolve<T>& problem, Stream stream) {
 }
 
 template void run(const FindLevels&, Stream);
+template void run(const FindColours&, Stream);
 SHEAF_SPARSE_RUNS(SparseSolve);
 SHEAF_SPARSE_RUNS(IncompleteLu);
 SHEAF_SPARSE_RUNS(IncompleteCholesky);

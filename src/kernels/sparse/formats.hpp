@@ -1,6 +1,8 @@
 // The kernels of conversions.
 #pragma once
 
+#include <cstring>
+
 #include "core/problems/sparse_formats.hpp"
 #include "kernels/sparse/kinds.hpp"
 
@@ -27,9 +29,10 @@ template <class T, class Keep>
 SHEAF_PORTABLE void for_each_kept(const KeptValues<T>& source, Index row, Keep keep) {
   const bool is_dense = source.row_starts.data == nullptr;
   const Index end = is_dense ? source.columns : source.row_starts[row + 1];
+  const Real<T> tolerance = source.tolerance.get();
   for (Index i = is_dense ? 0 : source.row_starts[row]; i < end; ++i) {
     const T value = source.values(row, i);
-    if (source.tolerance == 0 ? value != T{} : !(modulus(value) <= source.tolerance)) keep(i, value);
+    if (tolerance == 0 ? value != T{} : !(modulus(value) <= tolerance)) keep(i, value);
   }
 }
 
@@ -50,6 +53,29 @@ SHEAF_PORTABLE void line(const CopyKept<T>& problem, Index row, Lane /*lane*/) {
     problem.column_indices.set(next, columns.data != nullptr ? columns[i] : i);
     problem.values[next++] = value;
   });
+}
+
+template <class R>
+SHEAF_PORTABLE void element(const SelectDigit<R>& problem, Position at) {
+  using Bits = std::conditional_t<sizeof(R) == 4, std::uint32_t, std::uint64_t>;
+  constexpr int digit_bits = Selected<R>::digit_bits;
+  Selected<R>& state = *problem.state;
+  Bits known = 0;
+  memcpy(&known, &state.magnitude, sizeof known);
+  if (!problem.chooses) {
+    const R magnitude = std::fabs(problem.values(at.row, at.column));
+    Bits bits = 0;
+    memcpy(&bits, &magnitude, sizeof bits);
+    const Bits digit = (bits ^ known) >> problem.shift;
+    if (digit < Bits{1} << digit_bits) add_atomically(state.counts[digit], 1ULL);
+    return;
+  }
+  Bits digit = 0;
+  const auto rank = static_cast<unsigned long long>(problem.rank);
+  while (state.passed + state.counts[digit] <= rank) state.passed += state.counts[digit++];
+  known |= digit << problem.shift;
+  memcpy(&state.magnitude, &known, sizeof known);
+  for (auto& count : state.counts) count = 0;
 }
 
 template <class T>

@@ -51,4 +51,16 @@ SHEAF_PORTABLE void lower_atomically(unsigned& least, Index candidate) {
 #endif
 }
 
+SHEAF_PORTABLE void raise_atomically(int& most, Index candidate) {
+  const auto value = static_cast<int>(candidate);
+#ifdef __CUDA_ARCH__
+  if (value > *static_cast<volatile int*>(&most)) atomicMax(&most, value);
+#else
+  const std::atomic_ref shared(most);
+  for (int seen = shared.load(std::memory_order_relaxed); value > seen;) {
+    if (shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) break;
+  }
+#endif
+}
+
 }  // namespace sheaf::kernels

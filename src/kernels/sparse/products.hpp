@@ -36,6 +36,23 @@ SHEAF_PORTABLE void line(const JoinBlocks<T>& problem, Index row, Lane lane) {
   problem.row_starts[row + 1] = first.end + second.end;
 }
 
+SHEAF_PORTABLE void line(const ListTerms& problem, Index row, Lane lane) {
+  const EntryRange entries = problem.a.row(row);
+  const Index first = problem.row_starts[row];
+  const Index size = problem.row_starts[row + 1] - first;
+  const Indices columns = problem.column_indices.from(first);
+  for (Index i = entries.begin + lane.index; i < entries.end; i += lane.count) {
+    const EntryRange others = problem.b.row(problem.a.column(i));
+    if (problem.places == nullptr) problem.starts[i] = others.size();
+    for (int j = others.begin; j < others.end && problem.places != nullptr; ++j) {
+      const Index term = problem.starts[i] + (j - others.begin);
+      problem.places[term] = static_cast<int>(first + columns.count_below(size - 1, problem.b.column(j)));
+      problem.of_a[term] = static_cast<int>(i);
+      problem.of_b[term] = j;
+    }
+  }
+}
+
 SHEAF_PORTABLE void element(const NarrowCount& problem, Position /*at*/) {
   *problem.out = *problem.total <= problem.limit ? static_cast<int>(*problem.total) : -1;
 }

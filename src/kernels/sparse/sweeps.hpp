@@ -15,17 +15,43 @@ SHEAF_PORTABLE void step(const FindLevels& problem, Index row, Index /*column*/,
   bool has_diagonal = sweep.has_unit_diagonal;
   bool is_sorted = true;
   int level = 0;
+  EntryRange span{entries.end, entries.end};
   for (int i = entries.begin; i < entries.end; ++i) {
     const int other = sweep.a.column(i);
     has_diagonal |= other == row;
     is_sorted &= i == entries.begin || other > sweep.a.column(i - 1);
+    if (other == row || sweep.needs(row, other)) span = {span.begin < i ? span.begin : i, i + 1};
     if (!sweep.needs(row, other)) continue;
     await(other);
     if (problem.levels[other] >= level) level = problem.levels[other] + 1;
   }
   problem.levels[row] = level;
+  problem.spans[row] = span;
+  raise_atomically(problem.extremes->last_level, level);
+  raise_atomically(problem.extremes->longest_span, span.size());
   if (!has_diagonal) lower_atomically(sweep.report->zero_pivot, row);
   if (!is_sorted) lower_atomically(sweep.report->unsorted, row);
+}
+
+template <class Await>
+SHEAF_PORTABLE void step(const FindColours& problem, Index row, Index /*column*/, Await await) {
+  constexpr int window = 64;
+  const EntryRange entries = problem.sweep.a.row(row);
+  for (int colour = 0;;) {
+    std::uint64_t taken = 0;
+    for (int i = entries.begin; i < entries.end; ++i) {
+      const int other = problem.sweep.a.column(i);
+      if (!problem.sweep.needs(row, other)) continue;
+      await(other);
+      const int bit = problem.colours[other] - colour;
+      if (bit >= 0 && bit < window) taken |= std::uint64_t{1} << bit;
+    }
+    const bool is_full = ~taken == 0;
+    for (; taken % 2 == 1; taken /= 2) ++colour;
+    if (is_full) continue;
+    problem.colours[row] = colour;
+    return raise_atomically(*problem.count, colour + 1);
+  }
 }
 
 template <class T>
@@ -71,7 +97,7 @@ SHEAF_PORTABLE T unknown_of(const SparseSolve<T>& problem, Index row, Index colu
 template <class T, class Await>
 void step(const SparseSolve<T>& problem, Index row, Index column, Await await) {
   const Sweep& sweep = problem.sweep;
-  const EntryRange entries = sweep.a.row(row);
+  const EntryRange entries = sweep.spans[row];
   T rest = right_side(problem, row, column);
   T pivot{};
   for (int i = entries.begin; i < entries.end; ++i) {
@@ -135,10 +161,12 @@ SHEAF_PORTABLE void step(const IncompleteLu<T>& problem, Index row, Index /*colu
     for_common_columns(a, {entry + 1, mine.upper.end}, other.upper,
                        [&](int i, int j) { values[i] = less_product(values[i], factor, values[j]); });
   }
-  if (problem.boosts && mine.has_diagonal() && modulus(mine.diagonal(values)) <= problem.tolerance.get()) {
+  const double tolerance = problem.tolerance.get() + problem.float_tolerance.get();
+  if (problem.boosts && mine.has_diagonal() && modulus(mine.diagonal(values)) <= tolerance) {
     values[mine.lower.end] = problem.boost.get();
   }
   if (mine.diagonal(values) == T{}) lower_atomically(problem.sweep.report->zero_pivot, row);
+  if (modulus(mine.diagonal(values)) <= problem.small_pivot) lower_atomically(problem.sweep.report->small_pivot, row);
 }
 
 template <class T, class Await>
@@ -163,6 +191,7 @@ SHEAF_PORTABLE void step(const IncompleteCholesky<T>& problem, Index row, Index 
   }
   if (mine.has_diagonal()) values[mine.lower.end] = from_real<T>(unscale * std::sqrt(std::fabs(square)));
   if (!(square > 0)) lower_atomically(problem.sweep.report->zero_pivot, row);
+  if (modulus(mine.diagonal(values)) <= problem.small_pivot) lower_atomically(problem.sweep.report->small_pivot, row);
 }
 
 }  // namespace sheaf::kernels

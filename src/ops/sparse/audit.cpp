@@ -103,6 +103,10 @@ void Audit::matrix(Argument rows, Argument columns, Argument values, const Spars
   for (Index member = 0; member < (row_stride == 0 && column_stride == 0 ? 1 : a.count); ++member) {
     const auto of_member = [&](Indices at, Index stride) { return at ? at.from(member * stride) : at; };
     const Indices row_indices = of_member(structure.row_indices, row_stride);
+    if (a.is_padded()) {  // Any column that the matrix lacks marks padding.
+      add(columns, structure.column_indices, entries);
+      break;
+    }
     if (structure.format == Format::coo) {
       indices(rows, row_indices, entries, structure.rows);
     } else {
@@ -110,6 +114,7 @@ void Audit::matrix(Argument rows, Argument columns, Argument values, const Spars
     }
     indices(columns, of_member(structure.column_indices, column_stride), entries, structure.columns);
   }
+  entries *= a.block.size();
   dense(values, DenseMatrix{entries, 1, entries, a.values, Order::by_columns, a.count, value_stride});
 }
 

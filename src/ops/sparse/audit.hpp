@@ -47,7 +47,7 @@ class Audit {
   /// The entries of each line. Returns their sum, or 0 if they cannot be read.
   Index counts(Argument argument, const int* data, Index lines);
 
-  /// `a` is CSR or COO.
+  /// `a` is not CSC.
   void matrix(Argument rows, Argument columns, Argument values, const SparseMatrix& a);
 
   // Descriptors.

@@ -6,11 +6,12 @@ namespace sheaf::sparse {
 void solve_bands(const Context& context, Systems systems, Index order, Index count,
                  std::initializer_list<Values> diagonals, Values x, Index distance, bool must_pivot) {
   const bool is_interleaved = systems == Systems::interleaved;
-  require(is_interleaved || distance >= order, Fault::bad_size, systems == Systems::strided ? "batchStride" : "ldb",
-          " is ", distance, ", but m is ", order);
+  const Index least = is_interleaved ? count : order;
+  require(distance >= least, Fault::bad_size, systems == Systems::one_matrix ? "ldb" : "batchStride", " is ", distance,
+          is_interleaved ? ", but the number of systems is " : ", but m is ", least);
   if (order == 0 || count == 0) return;
   with_type(x.type, [&]<class T>(T) {
-    const Matrix<T> sides = is_interleaved ? Matrix<T>{x.as<T>(), count, 1} : Matrix<T>{x.as<T>(), 1, distance};
+    const Matrix<T> sides = is_interleaved ? Matrix<T>{x.as<T>(), distance, 1} : Matrix<T>{x.as<T>(), 1, distance};
     SolveBands<T> problem{order,
                           count,
                           static_cast<int>(diagonals.size() / 2),

@@ -7,8 +7,10 @@ namespace {
 
 template <class T>
 KeptValues<T> typed(const Kept& kept) {
+  auto tolerance = Scalar<Real<T>>::of(static_cast<Real<T>>(kept.tolerance));
+  tolerance.address = static_cast<const Real<T>*>(kept.device_tolerance);
   return {kept.rows,       kept.columns,        {kept.values.as<T>(), kept.row_step, kept.column_step},
-          kept.row_starts, kept.column_indices, static_cast<Real<T>>(kept.tolerance)};
+          kept.row_starts, kept.column_indices, tolerance};
 }
 
 void count(const Context& context, const Kept& kept, Indices counts) {
@@ -31,6 +33,7 @@ struct Lines {
 
   Lines(const Context& context, Storage& storage, const DenseMatrix& a, const SparseMatrix& b) {
     require_type(a.values.type, b);
+    require_plain("matB", b);
     check_shape("matB", b.structure.rows, b.structure.columns, a.rows, a.columns);
     const Op op = b.structure.format == Format::csc ? Op::transpose : Op::none;
     kept = nonzeros(a.after(op));
@@ -78,13 +81,29 @@ void count_kept(const Context& context, const Kept& kept, int* counts, int* tota
 }
 
 void copy_kept(const Context& context, const Kept& kept, const int* counts, const SparseMatrix& c) {
+  if (c.structure.format == Format::coo) {
+    if (kept.rows == 0 || kept.columns == 0) return;
+    const auto scanned = context.scratch<Index>(kept.rows + 1);
+    SparseMatrix rows = c;
+    rows.structure.format = Format::csr;
+    rows.structure.row_indices = indices(scanned.data());
+    if (!c.structure.row_indices) rows.structure.column_indices = {};  // Which is an error if there are entries.
+    copy_kept(context, kept, counts, rows);
+    if (rows.has_arrays())
+      context.run(ExpandRows{kept.rows, kept.rows, indices(scanned.data()), c.structure.row_indices});
+    return;
+  }
   const Indices starts = c.structure.row_indices;
   if (!starts) return;
   if (kept.rows == 0 || (kept.columns == 0 && counts == nullptr))
     return context.run(Sequence{kept.rows + 1, 0, starts});
   context.run(CopyIndices{kept.rows, indices(counts), starts.counts()});
   context.run(ScanCounts{kept.rows, starts});
-  if (has_entries(context, c)) copy(context, kept, starts, c.structure.column_indices, c.values);
+  copy_kept(context, kept, c);
+}
+
+void copy_kept(const Context& context, const Kept& kept, const SparseMatrix& c) {
+  if (has_entries(context, c)) copy(context, kept, c.structure.row_indices, c.structure.column_indices, c.values);
 }
 
 void count_nonzeros(const Context& context, const DenseMatrix& a, SparseMatrix& b) {
@@ -115,7 +134,12 @@ void to_sparse(const Context& context, const DenseMatrix& a, const SparseMatrix&
 void to_dense(const Context& context, const SparseMatrix& a, const DenseMatrix& b) {
   require_type(a.values.type, b);
   require_general("descr", a);
-  check_shape("the dense matrix", b.rows, b.columns, a.structure.rows, a.structure.columns);
+  check_shape("the dense matrix", b.rows, b.columns, a.rows(), a.columns());
+  if (!a.is_plain()) {
+    check_arrays("matA", a);
+    Storage storage(context);
+    return to_dense(context, expanded(context, storage, a), b);
+  }
   if (b.rows == 0 || b.columns == 0) return;
   const bool is_empty =
       a.structure.entries == 0 || (a.structure.entries == unknown_entries && !has_entries(context, a));
@@ -131,6 +155,21 @@ void to_dense(const Context& context, const SparseMatrix& a, const DenseMatrix& 
   });
 }
 
+void copy_entries(const Context& context, const SparseMatrix& a, const SparseMatrix& c) {
+  const auto& [format, rows, columns, entries, starts, column_indices] = a.structure;
+  const Indices& out = c.structure.row_indices;
+  if (c.structure.format == Format::coo) {
+    csr_to_coo(context, rows, entries, starts, out);
+  } else if (out) {
+    check_count("the matrix", entries, out.largest());
+    if (entries == 0) return context.run(Sequence{rows + 1, 0, out});
+    context.run(CopyIndices{rows + 1, starts, out});
+  }
+  if (entries == 0) return;
+  context.run(CopyIndices{entries, column_indices, c.structure.column_indices});
+  copy_bytes(context, c.values.data, a.values.data, entries * size_of(a.values.type));
+}
+
 void transpose(const Context& context, const SparseMatrix& a, const SparseMatrix& b, bool with_values) {
   const Sparsity& out = b.structure;
   if (!out.row_indices) return;
@@ -140,7 +179,11 @@ void transpose(const Context& context, const SparseMatrix& a, const SparseMatrix
   context.run(CopyIndices{out.rows + 1, indices(pattern.row_starts), out.row_indices});
   if (out.entries == 0) return;
   context.run(CopyIndices{out.entries, indices(pattern.column_indices), out.column_indices});
-  if (with_values) gather_values(context, out.entries, transposed.origins, a.values, b.values);
+  if (!with_values) return;
+  if (a.is_plain()) return gather_values(context, out.entries, transposed.origins, a.values, b.values);
+  with_type(a.values.type, [&]<class T>(T) {
+    context.run(GatherRuns<T>{out.entries, a.block.size(), transposed.origins, a.values.as<T>(), b.values.as<T>()});
+  });
 }
 
 void csr_to_coo(const Context& context, Index rows, Index entries, Indices row_starts, Indices row_indices) {
@@ -151,8 +194,9 @@ void coo_to_csr(const Context& context, Index rows, Index entries, Indices row_i
   if (row_starts) context.run(FindStarts{rows, entries, row_indices, row_starts});
 }
 
-void identity_permutation(const Context& context, Index n, int* permutation) {
-  if (n > 0) context.run(Sequence{n, 1, indices(permutation)});
+void identity_permutation(const Context& context, Index n, Indices permutation) {
+  require(n - 1 <= permutation.largest(), Fault::bad_size, "n is too large for 32-bit indices");
+  if (n > 0) context.run(Sequence{n, 1, permutation});
 }
 
 }  // namespace sheaf::sparse

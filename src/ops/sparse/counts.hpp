@@ -8,14 +8,27 @@ namespace sheaf::sparse {
 /// In place of a number of entries that the caller does not pass.
 inline constexpr Index unknown_entries = -1;
 
-/// Whether a CSR or CSC matrix with that unknown number may have any. It waits to find out only if an array of them is
-/// null, which is an error if there are.
+/// The entries or blocks of a matrix. If they are unknown it waits for the end of the last row, or column.
+inline Index entries_of(const Context& context, const SparseMatrix& matrix) {
+  const Sparsity lines = matrix.after(matrix.structure.format == Format::csc ? Op::transpose : Op::none);
+  if (lines.entries != unknown_entries) return lines.entries;
+  if (lines.rows == 0) return 0;
+  const Indices& starts = lines.row_indices;
+  const void* const end = starts.address(lines.rows);
+  const Index entries =
+      (starts.wide ? context.fetch(static_cast<const Index*>(end)) : context.fetch(static_cast<const int*>(end))) -
+      starts.base;
+  require(entries >= 0, Fault::bad_value, "the last of the row or column pointers is below the index base");
+  return entries;
+}
+
+/// Whether a CSR or CSC matrix may have any. It waits to find out only if an array of them is null, which is an error
+/// if there are.
 inline bool has_entries(const Context& context, const SparseMatrix& matrix) {
   const Sparsity lines = matrix.after(matrix.structure.format == Format::csc ? Op::transpose : Op::none);
-  if (lines.column_indices && matrix.values.data != nullptr) return true;
-  const Indices& starts = lines.row_indices;
-  require(context.fetch(static_cast<const int*>(starts.address(lines.rows))) == starts.base, Fault::null_pointer,
-          "the matrix has entries, but the array of their ", lines.column_indices ? "values" : "indices", " is null");
+  if (lines.column_indices && matrix.values.data != nullptr) return lines.entries != 0;
+  require(entries_of(context, matrix) == 0, Fault::null_pointer, "the matrix has entries, but the array of their ",
+          lines.column_indices ? "values" : "indices", " is null");
   return false;
 }
 

@@ -40,7 +40,9 @@ void copy_starts(const Context& context, const Sparsity& counted, const SparseMa
 void check_product(const GenericProduct& product, ValueType type) {
   const auto& [a, b, c] = product;
   require_type(type, a.matrix, b.matrix, c);
-  require(c.structure.format == Format::csr, Fault::not_supported, "matC must be a CSR matrix");
+  require_plain(a.name, a.matrix);
+  require_plain(b.name, b.matrix);
+  require(c.is_plain() && c.structure.format == Format::csr, Fault::not_supported, "matC must be a CSR matrix");
   require(a.matrix.count == 1 && b.matrix.count == 1 && c.count == 1, Fault::not_supported,
           "the operands must not be batches");
   const Sparsity left = a.structure();
@@ -146,21 +148,46 @@ void ReusedProduct::write_pattern(const Context& context, const GenericProduct& 
   check_unchanged(product);
   copy_starts(context, result_, product.c);
   if (result_.entries > 0) {
-    // The operands need have no values yet, so the columns come from a product of zeros.
     const CsrPattern a = factors_.a.pattern(product.a);
     const CsrPattern b = factors_.b.pattern(product.b);
-    const Index size = std::max(a.entries, b.entries);
-    const auto zeros = context.scratch<float>(size);
-    const auto unwanted = context.scratch<float>(result_.entries);
-    fill_bytes(context, zeros.data(), 0, size * Index{sizeof(float)});
-    context.run(FillProduct<float>{{a, zeros.data()},
-                                   {b, zeros.data()},
-                                   result_.row_indices,
-                                   product.c.structure.column_indices,
-                                   unwanted.data()});
+    Sparsity c = result_;
+    c.column_indices = product.c.structure.column_indices;
+    fill_columns(context, a, b, c, nullptr);
+    if (!context.backend.runs_on_host && !context.is_capturing() && of_a_ == nullptr) {
+      try {
+        list_terms(context, a, b, c.column_indices);
+      } catch (const Error& error) {
+        if (error.fault() != Fault::out_of_memory) throw;  // The product can do without.
+      }
+    }
   }
   storage_.retain(context);
   has_pattern_ = true;
+}
+
+/// A GPU sums a list of terms faster than it finds their places. The list is made if it is of the order of the
+/// matrices.
+void ReusedProduct::list_terms(const Context& context, const CsrPattern& a, const CsrPattern& b, Indices columns) {
+  constexpr Index terms_per_entry = 16;
+  const Index entries = result_.entries;
+  Storage temporary(context);
+  ListTerms list{a, b, result_.row_indices, columns, temporary.array<Index>(a.entries + 1)};
+  context.run(list);
+  context.run(ScanCounts{a.entries, indices(list.starts)});
+  const Index terms = context.fetch(list.starts + a.entries);
+  if (terms > std::min<Index>(terms_per_entry * (a.entries + b.entries + entries), std::numeric_limits<int>::max() / 2))
+    return;
+  for (int** array : {&list.places, &list.of_a, &list.of_b}) *array = temporary.array<int>(terms);
+  int* const order = temporary.array<int>(terms);
+  int* const starts = storage_.array<int>(entries + 1 + 2 * terms);
+  int* const of_a = starts + entries + 1;
+  int* const of_b = of_a + terms;
+  context.run(list);
+  context.run(SortByKey{terms, list.places, 0, entries, order, starts});
+  context.run(CopyIndices{terms, indices(list.of_a), indices(of_a), order});
+  context.run(CopyIndices{terms, indices(list.of_b), indices(of_b), order});
+  terms_ = {Format::csr, entries, b.entries, terms, indices(starts), indices(of_b)};
+  of_a_ = of_a;
 }
 
 void ReusedProduct::compute(const Context& context, const GenericProduct& product, ValueType type, const void* alpha,
@@ -176,9 +203,48 @@ void ReusedProduct::compute(const Context& context, const GenericProduct& produc
   with_type(type, [&]<class T>(T) {
     const FillProduct<T> known{factors_.a.csr<T>(context, product.a), factors_.b.csr<T>(context, product.b),
                                result_.row_indices, c.structure.column_indices, c.values.as<T>()};
-    context.run(RefillProduct<T>{known, scalar<T>(context, alpha), scalar<T>(context, beta), workspace_});
+    context.run(
+        RefillProduct<T>{known, scalar<T>(context, alpha), scalar<T>(context, beta), workspace_, terms_, of_a_});
   });
   storage_.retain(context);
+}
+
+void generic_sum(const Context& context, SumStage stage, const void* alpha, const GenericProduct& product,
+                 const void* beta, const Factor& d, ValueType type) {
+  SparseMatrix& c = product.c;
+  require(alpha != nullptr || beta != nullptr, Fault::null_pointer, "alpha and beta are both null");
+  require(c.structure.format == Format::csr && !c.is_padded(), Fault::not_supported, "C must be a CSR or BSR matrix");
+  const bool has_values = stage == SumStage::compute || stage == SumStage::numeric;
+  const auto check = [&](const Factor& factor, Index rows, Index columns) {
+    const SparseMatrix& x = factor.matrix;
+    require_type(type, x, c);
+    require(!x.is_padded() && x.block.rows == c.block.rows, Fault::not_supported, factor.name,
+            " is ELL, or has blocks of another size than C's");
+    require(x.count == 1 && c.count == 1, Fault::not_supported, "the operands must not be batches");
+    check_shape(factor.name, factor.structure().rows, factor.structure().columns, rows, columns);
+    has_values ? check_arrays(factor.name, x) : check_indices(factor.name, x.structure);
+  };
+  const Sparsity& result = c.structure;
+  Terms terms;
+  if (alpha != nullptr) {
+    const Index inner = product.a.structure().columns;
+    check(product.a, result.rows, inner);
+    check(product.b, inner, result.columns);
+    terms.push_back({alpha, product.a, product.b});
+  }
+  if (beta != nullptr && d.matrix.structure.entries > 0) {
+    check(d, result.rows, result.columns);
+    terms.push_back({beta, std::nullopt, d});
+  }
+  require(result.rows == 0 || result.row_indices, Fault::null_pointer, "the row offsets of C are null");
+  if (stage != SumStage::numeric) c.analysis.reset();
+  if (stage == SumStage::count) {
+    c.structure.entries = count_sum(context, terms, c);
+    return;
+  }
+  has_values ? check_arrays("C", c) : check_indices("C", result);
+  if (stage == SumStage::symbolic) return fill_columns(context, terms, c);
+  (stage == SumStage::compute ? fill_sum : fill_values)(context, terms, c);
 }
 
 ReusedProduct& ProductPlan::counted() {

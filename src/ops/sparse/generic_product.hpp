@@ -1,4 +1,4 @@
-// The stages of SpGEMM and SpGEMMreuse.
+// The stages of SpGEMM and SpGEMMreuse, and of rocSPARSE's spgemm.
 #pragma once
 
 #include "ops/sparse/product.hpp"
@@ -38,6 +38,7 @@ class ReusedProduct {
 
  private:
   void check_unchanged(const GenericProduct& product) const;
+  void list_terms(const Context& context, const CsrPattern& a, const CsrPattern& b, Indices columns);
 
   Storage storage_;
   CompressedFactors factors_;
@@ -47,7 +48,15 @@ class ReusedProduct {
   Sparsity result_;
   int* workspace_;
   bool has_pattern_ = false;
+  Sparsity terms_{};  ///< As in RefillProduct.
+  const int* of_a_ = nullptr;
 };
+
+enum class SumStage { count, compute, symbolic, numeric };
+
+/// A stage of C = alpha op(A) op(B) + beta D, in which a null scalar drops its term. The first sets C's entries.
+void generic_sum(const Context& context, SumStage stage, const void* alpha, const GenericProduct& product,
+                 const void* beta, const Factor& d, ValueType type);
 
 /// What a hipsparseSpGEMMDescr_t holds.
 struct ProductPlan {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "core/csr.hpp"
+#include "core/block_rows.hpp"
 #include "runtime/context.hpp"
 
 namespace sheaf::sparse {
@@ -75,6 +75,14 @@ struct DenseVector {
 
 class Analysis;
 
+/// What the structure of a matrix locates.
+enum class Packing {
+  entries,
+  blocks,       ///< BSR, whose blocks need not be square.
+  slots,        ///< ELL. The structure is CSR without row starts, and its entries include the padding.
+  block_slots,  ///< Blocked ELL, likewise.
+};
+
 struct SparseMatrix {
   Sparsity structure;
   Values values;
@@ -83,6 +91,18 @@ struct SparseMatrix {
   SparseStrides strides{};
   /// As in ROCm, a generic solve's analysis is kept with the matrix.
   mutable std::shared_ptr<Analysis> analysis{};
+  Packing packing = Packing::entries;
+  BlockShape block{};
+  Index width = 0;  ///< The slots of a row.
+
+  // In elements.
+  Index rows() const { return structure.rows * block.rows; }
+  Index columns() const { return structure.columns * block.columns; }
+
+  bool is_padded() const { return packing == Packing::slots || packing == Packing::block_slots; }
+  /// Whether it can be read as CSR, CSC or COO.
+  bool is_plain() const { return !is_padded() && block.size() == 1; }
+  bool has_arrays() const { return structure.column_indices && values.data != nullptr; }
 
   Sparsity after(Op op) const { return op == Op::none ? structure : structure.transposed(); }
 };
@@ -118,6 +138,12 @@ void check_arrays(const char* name, const SparseMatrix& matrix);
 
 void check_shape(const char* name, Index rows, Index columns, Index wanted_rows, Index wanted_columns);
 void require_general(const char* name, const SparseMatrix& matrix);
+void require_plain(const char* name, const SparseMatrix& matrix);
+
+/// The matrix that has a block where `pattern`, which is CSR, has an entry.
+SparseMatrix blocked(SparseMatrix pattern, const BlockShape& shape);
+/// The same matrix in ELL, whose `pattern` has no row starts.
+SparseMatrix slotted(SparseMatrix pattern, Index width);
 
 template <class... Operands>
 void require_type(ValueType type, const Operands&... operands) {

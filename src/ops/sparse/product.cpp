@@ -1,5 +1,8 @@
 #include "ops/sparse/product.hpp"
 
+#include <utility>
+
+#include "ops/sparse/blocks.hpp"
 #include "ops/sparse/counts.hpp"
 
 namespace sheaf::sparse {
@@ -16,6 +19,8 @@ void check(Terms& terms, const SparseMatrix& c) {
     if (term.left) require_general(term.left->name, term.left->matrix);
     require_general(term.right.name, term.right.matrix);
     require_general("descrC", c);
+    require(c.is_plain() || (term.right.op == Op::none && (!term.left || term.left->op == Op::none)),
+            Fault::not_supported, "a matrix of blocks cannot be transposed in a sparse product");
   }
 }
 
@@ -81,6 +86,24 @@ class Operands {
   bool with_values_;
 };
 
+/// Writes C's row starts, and the total to the device. Returns a bound for that.
+Index count_rows(const Context& context, const Terms& terms, const Sparsity& c, Index* total) {
+  const Operands<float> operands(context, terms, false);
+  const CsrPattern& a = operands.left.pattern;
+  const CsrPattern& b = operands.right.pattern;
+  context.run(CountProduct{a, b, c.row_indices, total});
+  const bool is_sum = std::ranges::none_of(terms, [](const Term& term) { return term.left.has_value(); });
+  return std::min(c.rows * c.columns, is_sum ? b.entries : a.entries * b.entries);
+}
+
+/// Whether C is left without entries, which its row starts then say.
+bool is_empty_sum(const Context& context, Terms& terms, const SparseMatrix& c) {
+  check(terms, c);
+  const Sparsity& result = c.structure;
+  if (terms.empty() && result.row_indices) context.run(Sequence{result.rows + 1, 0, result.row_indices});
+  return terms.empty();
+}
+
 }  // namespace
 
 CompressedFactor::CompressedFactor(const Context& context, Storage& storage, const Factor& factor,
@@ -124,29 +147,76 @@ Terms ChosenTerms::among(const Term& with_product, const Term& with_addend) cons
 }
 
 void count_sum(const Context& context, Terms terms, const SparseMatrix& c, int* entries) {
-  check(terms, c);
-  const Sparsity& result = c.structure;
-  if (terms.empty()) {
-    if (result.row_indices) context.run(Sequence{result.rows + 1, 0, result.row_indices});
-    return context.deliver_zeros(entries, 1);
-  }
-  const Operands<float> operands(context, terms, false);
-  const CsrPattern& a = operands.left.pattern;
-  const CsrPattern& b = operands.right.pattern;
+  if (is_empty_sum(context, terms, c)) return context.deliver_zeros(entries, 1);
   const auto total = context.scratch<Index>(1);
-  context.run(CountProduct{a, b, result.row_indices, total.data()});
-  const bool is_sum = std::ranges::none_of(terms, [](const Term& term) { return term.left.has_value(); });
-  const Index bound = std::min(result.rows * result.columns, is_sum ? b.entries : a.entries * b.entries);
-  deliver_count(context, "the product", total.data(), bound, result.row_indices.largest(), entries);
+  const Index bound = count_rows(context, terms, c.structure, total.data());
+  deliver_count(context, "the product", total.data(), bound, c.structure.row_indices.largest(), entries);
+}
+
+Index count_sum(const Context& context, Terms terms, const SparseMatrix& c) {
+  if (is_empty_sum(context, terms, c)) return 0;
+  context.require_waiting_allowed();
+  const auto total = context.scratch<Index>(1);
+  count_rows(context, terms, c.structure, total.data());
+  const Index entries = context.fetch(total.data());
+  check_count("the product", entries, c.structure.row_indices.largest());
+  return entries;
 }
 
 void fill_sum(const Context& context, Terms terms, const SparseMatrix& c) {
   check(terms, c);
   if (terms.empty() || !has_entries(context, c)) return;
+  if (!c.is_plain()) {
+    fill_columns(context, terms, c);
+    return fill_values(context, terms, c);
+  }
   with_type(c.values.type, [&]<class T>(T) {
     const Operands<T> operands(context, terms, true);
     context.run(FillProduct<T>{operands.left, operands.right, c.structure.row_indices, c.structure.column_indices,
                                c.values.as<T>()});
+  });
+}
+
+void fill_columns(const Context& context, const CsrPattern& a, const CsrPattern& b, const Sparsity& c, void* spare) {
+  // The operands need have no values yet, so the columns come from a product of zeros.
+  Storage storage(context);
+  const Index size = std::max(a.entries, b.entries);
+  auto* const zeros = storage.array<float>(size);
+  fill_bytes(context, zeros, 0, size * Index{sizeof(float)});
+  context.run(FillProduct<float>{{a, zeros},
+                                 {b, zeros},
+                                 c.row_indices,
+                                 c.column_indices,
+                                 spare != nullptr ? static_cast<float*>(spare) : storage.array<float>(c.entries)});
+}
+
+void fill_columns(const Context& context, Terms terms, const SparseMatrix& c) {
+  check(terms, c);
+  if (terms.empty() || c.structure.entries == 0) return;
+  const Operands<float> operands(context, terms, false);
+  fill_columns(context, operands.left.pattern, operands.right.pattern, c.structure,
+               c.structure.entries == unknown_entries ? c.values.data : nullptr);
+}
+
+void fill_values(const Context& context, Terms terms, const SparseMatrix& c) {
+  check(terms, c);
+  if (terms.empty() || c.structure.entries == 0) return;
+  with_type(c.values.type, [&]<class T>(T) {
+    if (!c.is_plain()) {
+      for (const Term& term : terms) {
+        context.run(AddToBlocks<T>{scalar<T>(context, term.scale),
+                                   term.left ? blocks<const T>(term.left->matrix) : Blocks<const T>{},
+                                   blocks<const T>(term.right.matrix), &term != terms.data(), blocks<T>(c)});
+      }
+      return;
+    }
+    const void* const scale =
+        terms.size() == 1 ? std::exchange(terms[0].scale, nullptr) : nullptr;  // Saves a copy of A.
+    const Operands<T> operands(context, terms, true);
+    const auto workspace = context.scratch<int>(refill_workspace(c.structure.rows));
+    const FillProduct<T> known{operands.left, operands.right, c.structure.row_indices, c.structure.column_indices,
+                               c.values.as<T>()};
+    context.run(RefillProduct<T>{known, scalar<T>(context, scale), scalar<T>(context, nullptr, 0), workspace.data()});
   });
 }
 

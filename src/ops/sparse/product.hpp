@@ -1,4 +1,4 @@
-// Sums of sparse products: csrgemm, csrgemm2 and csrgeam.
+// Sums of sparse products: csrgemm, csrgemm2 and csrgeam, and their forms for blocks.
 //
 // They are all one product, since alpha A B + beta D = [alpha A, beta I] [B; D].
 #pragma once
@@ -31,9 +31,18 @@ using Terms = std::vector<Term>;
 
 /// Writes C's row starts, and its number of entries.
 void count_sum(const Context& context, Terms terms, const SparseMatrix& c, int* entries);
+/// The same, which waits for that number.
+Index count_sum(const Context& context, Terms terms, const SparseMatrix& c);
 
 /// Writes C's columns, sorted within each row, and its values.
 void fill_sum(const Context& context, Terms terms, const SparseMatrix& c);
+
+// The two halves of that. If C's entries are unknown, the first uses its values as workspace.
+void fill_columns(const Context& context, Terms terms, const SparseMatrix& c);
+void fill_values(const Context& context, Terms terms, const SparseMatrix& c);
+
+/// Writes the columns of A B, whose row starts are known. `spare` is null, or has room for a float for each entry.
+void fill_columns(const Context& context, const CsrPattern& a, const CsrPattern& b, const Sparsity& c, void* spare);
 
 /// Which terms of csrgemm2 exist. The query of the buffer's size decides that, by its null scalars.
 struct ChosenTerms {

@@ -43,7 +43,7 @@ void sort_rows(const Context& context, const SparseMatrix& a, Unsorting& unsorti
   int* const column_indices = kept.array<int>(n);
   if (n > 0) {
     copy_bytes(context, column_indices, a.structure.column_indices.data, n * Index{sizeof(int)});
-    identity_permutation(context, n, origins);
+    identity_permutation(context, n, indices(origins));
     Storage storage(context);
     const Values unsorted = storage.values(a.values.type, n);
     copy_bytes(context, unsorted.data, a.values.data, n * size_of(a.values.type));

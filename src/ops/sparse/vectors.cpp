@@ -55,4 +55,17 @@ void gemvi(const Context& context, Op op, const void* alpha, const DenseMatrix& 
   });
 }
 
+void scatter_integers(const Context& context, Index n, Indices at, const int* in, int* out) {
+  // A scatter only moves bits.
+  exchange(context, Transfer::scatter, {0, n, at, {const_cast<int*>(in), ValueType::real32}},
+           {0, {out, ValueType::real32}});
+}
+
+void invert_permutation(const Context& context, Index n, Indices permutation, int* inverse) {
+  if (n == 0) return;
+  const auto positions = context.scratch<int>(n);
+  identity_permutation(context, n, indices(positions.data(), permutation.base));
+  scatter_integers(context, n, permutation, positions.data(), inverse);
+}
+
 }  // namespace sheaf::sparse
