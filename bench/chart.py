@@ -19,6 +19,9 @@ NAMES = {
     "solvers": "Batched solvers",
     "large-solvers": "Large solvers",
     "spgemm": "Sparse product",
+    "spgemm-reuse": "Repeated product",
+    "spsv": "Sparse solve",
+    "bsrmv": "Blocks times vector",
 }
 LEFT, TOP, OCTAVE, ROW = 150, 44, 88, 40
 INK, FAINT, DOT = "#24292f", "#d0d7de", "#0969da"

@@ -108,6 +108,12 @@ struct MatrixTimesVector {
   double* y;
 };
 
+/// The same for BSR. Its rows and entries count blocks.
+struct BlocksTimesVector : MatrixTimesVector {
+  int side;
+  bool by_rows;
+};
+
 /// Solves L y = x for the lower triangle of A. The analysis is not timed.
 struct LowerSolve : MatrixTimesVector {};
 

@@ -114,6 +114,16 @@ Contestants product(const MatrixTimesVector& problem) {
           product_by("cuSPARSE ALG2", CUSPARSE_SPMV_CSR_ALG2, problem)};
 }
 
+Contestants block_product(const BlocksTimesVector& x) {
+  return {{"cuSPARSE", [x, handle = own(cusparseCreate, cusparseDestroy),
+                        descr = own(cusparseCreateMatDescr, cusparseDestroyMatDescr)] {
+             cuda_ok(cusparseDbsrmv(handle.get(), x.by_rows ? CUSPARSE_DIRECTION_ROW : CUSPARSE_DIRECTION_COLUMN, plain,
+                                    x.rows, x.rows, x.a.entries, &one, descr.get(), x.a.values, x.a.starts, x.a.columns,
+                                    x.side, x.x, &zero, x.y));
+             await_null_stream();
+           }}};
+}
+
 Contestants solve(const LowerSolve& problem) {
   const auto call = [handle = own(cusparseCreate, cusparseDestroy), a = matrix(problem.rows, problem.a),
                      x = vector(problem.rows, problem.x), y = vector(problem.rows, problem.y),
@@ -131,6 +141,7 @@ Contestants solve(const LowerSolve& problem) {
 const Peer<Square> square_double("cuda", square);
 const Peer<RepeatedSquare> repeated_square_double("cuda", repeated_square);
 const Peer<MatrixTimesVector> product_double("cuda", product);
+const Peer<BlocksTimesVector> block_product_double("cuda", block_product);
 const Peer<LowerSolve> solve_double("cuda", solve);
 
 }  // namespace
