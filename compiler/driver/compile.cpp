@@ -177,8 +177,10 @@ class Compiler {
     if (const Words archives = archives_in(inputs); !archives.empty()) {
       arguments = joined({arguments, {"-Wl,--start-group"}, archives, {"-Wl,--end-group"}});
     }
-    if (line_.links_runtime && !has(inputs, "-r")) {
-      arguments = joined({arguments, {"-L" + libraries, "-lsheaf", "-Xlinker", "-rpath", "-Xlinker", libraries}});
+    if (!has(inputs, "-r")) {
+      if (line_.links_runtime) arguments = joined({arguments, {"-L" + libraries, "-lsheaf"}});
+      // CMake names the runtime itself, but gives a target in the HIP language no run path.
+      arguments = joined({arguments, {"-Xlinker", "-rpath", "-Xlinker", libraries}});
     }
     // A build writes a response file because a list can be too long for the system, and so can this one.
     if (const std::string text = response_file(arguments); text.size() > 100'000) {
