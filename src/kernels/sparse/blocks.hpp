@@ -30,7 +30,7 @@ SHEAF_PORTABLE void line(const ExpandBlocks<T>& problem, Index row, Lane /*lane*
     if (!problem.is_backwards) return put(column, problem.values != nullptr ? problem.a.values[position] : T{});
     problem.a.values[position] = problem.values[next++];
   });
-  while (keeps_padding && next < end) put(a.columns * a.shape.columns, T{});
+  for (Index left = keeps_padding ? end - next : 0; left > 0; --left) put(a.columns * a.shape.columns, T{});
 }
 
 template <class T>
