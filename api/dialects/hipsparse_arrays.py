@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from api.dialects.dialect import Entry
 from api.dialects.hipsparse_enums import ENUMS
-from api.dialects.sparse import hint
+from api.dialects.sparse import hint, level_1_orders
 from api.routines.arguments import number, output
 from api.routines.routine import Routine, Word
 from api.routines.sparse import SPARSE
@@ -68,16 +68,7 @@ SORTED_A = f"descrA {arrays('A', 'csrSorted')}"
 
 
 def level_1() -> Iterator[Entry]:
-    x = "xVal:values xInd:indices"
-    for name, parameters in (
-        ("axpyi", f"alpha {x} y"),
-        ("doti", f"{x} y result"),
-        ("dotci", f"{x} y result"),
-        ("gthr", f"y {x}"),
-        ("gthrz", f"y {x}"),
-        ("roti", f"{x} y c s"),
-        ("sctr", f"{x} y"),
-    ):
+    for name, parameters in level_1_orders("xVal:values xInd:indices").items():
         yield replace(entry(name, name, f"nnz {parameters} idxBase:base"), untyped="result")
 
 

@@ -7,7 +7,7 @@ from api.dialects import checks
 from api.dialects.dialect import Entry
 from api.dialects.rocsparse_entries import BASE, BUFFER, DIR, SIDES, arrays, entry, pattern, query, same, spell
 from api.dialects.rocsparse_enums import ENUMS
-from api.dialects.sparse import FRACTION, hint
+from api.dialects.sparse import FRACTION, hint, level_1_orders
 from api.routines.arguments import TRANS_A, TRANS_B, address, number, real
 from api.routines.sparse import SPARSE
 from api.routines.sparse_operands import value_type
@@ -17,17 +17,8 @@ CSR, BSR = f"descr:descrA {arrays('csr')}", f"descr:descrA {arrays('bsr')}"
 
 
 def level_1() -> Iterator[Entry]:
-    x = "x_val:values x_ind:indices"
-    for name, parameters in (
-        ("axpyi", f"alpha {x} y"),
-        ("doti", f"{x} y result"),
-        ("dotci", f"{x} y result"),
-        ("gthr", f"y {x}"),
-        ("gthrz", f"y {x}"),
-        ("roti", f"{x} y c s"),
-        ("sctr", f"{x} y"),
-        ("isctr", f"{x} y"),
-    ):
+    orders = level_1_orders("x_val:values x_ind:indices")
+    for name, parameters in (*orders.items(), ("isctr", orders["sctr"])):
         yield same(name, f"nnz {parameters} {BASE}")
 
 

@@ -14,6 +14,19 @@ info = partial(plain, family="infos and plans")
 FRACTION = Word("fraction", "address", "R", "in", needed_if="")  # Of the rows that must get a good colour. All do.
 
 
+def level_1_orders(x: str) -> dict[str, str]:
+    """Each routine's parameters between its nnz and its base. `x` names the sparse vector's two arrays."""
+    return {
+        "axpyi": f"alpha {x} y",
+        "doti": f"{x} y result",
+        "dotci": f"{x} y result",
+        "gthr": f"y {x}",
+        "gthrz": f"y {x}",
+        "roti": f"{x} y c s",
+        "sctr": f"{x} y",
+    }
+
+
 def _last(enums: Iterable[Enum], ctype: str) -> int:
     return max(value for enum in enums if enum.name == ctype for _, value in enum.items())
 
