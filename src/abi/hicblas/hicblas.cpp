@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
-#include <mutex>
-#include <tuple>
 
+#include "abi/plan_cache.hpp"
 #include "abi/products.hpp"
-#include "core/fork_safe_mutex.hpp"
 #include "ops/blas/gemm_sizes.hpp"
 #include "ops/blas/operations.hpp"
 
@@ -95,31 +92,8 @@ void audit_groups(const runtime::Context& context, const GroupedShape& shape, co
   audit.finish();
 }
 
-class PlanCache {
- public:
-  using Key = std::tuple<int, int, int, std::size_t>;  ///< The resolution, the call site, m, and the element size.
-
-  std::shared_ptr<const GroupedPlan> find(const Key& key, const GroupedShape& shape) {
-    const std::scoped_lock lock(mutex_);
-    auto& cached = plans_[key];
-    if (cached == nullptr || !fits(*cached, shape)) cached = plan(shape);
-    return cached;
-  }
-
-  void forget(int resolution) {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(plans_, [&](const auto& entry) { return std::get<0>(entry.first) == resolution; });
-  }
-
- private:
-  ForkSafeMutex mutex_;
-  std::map<Key, std::shared_ptr<const GroupedPlan>> plans_;
-};
-
-PlanCache& plans() {
-  static PlanCache& cache = *new PlanCache;  // Never destroyed: by then the device may be gone.
-  return cache;
-}
+/// By the resolution, the call site, m, and the size of an element.
+using Plans = PlanCache<std::tuple<int, int, int, std::size_t>, GroupedPlan>;
 
 }  // namespace
 
@@ -145,13 +119,15 @@ void hicblas_grouped(int resolution, int call_site, const GroupedShape& shape, G
   if (shape.count == 0) return;
   check_arrays(context, shape);
 
-  problem.plan = plans().find({resolution, call_site, shape.m, sizeof(T)}, shape);
+  problem.plan = Plans::instance().find(
+      {resolution, call_site, shape.m, sizeof(T)}, [&](const GroupedPlan& kept) { return fits(kept, shape); },
+      [&] { return plan(shape); });
   if (context.backend.is_checked) audit_groups(context, shape, problem);
   blas::grouped_gemm(context, problem);
   if (!context.is_capturing()) context.backend.streams.synchronize(context.stream);
 }
 
-void clean(int resolution) { plans().forget(resolution); }
+void clean(int resolution) { Plans::instance().forget(resolution); }
 
 template void hicblas_batched(const Gemm<float>&, const std::size_t*);
 template void hicblas_batched(const Gemm<double>&, const std::size_t*);

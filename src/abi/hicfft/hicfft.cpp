@@ -1,10 +1,7 @@
 #include "abi/hicfft/hicfft.hpp"
 
-#include <map>
-#include <mutex>
-
+#include "abi/plan_cache.hpp"
 #include "abi/products.hpp"
-#include "core/fork_safe_mutex.hpp"
 #include "ops/fft/ragged.hpp"
 
 namespace sheaf::abi {
@@ -28,31 +25,8 @@ std::vector<Latitude> latitudes_of(const runtime::Context& context, const Ragged
   return latitudes;
 }
 
-class PlanCache {
- public:
-  using Key = std::pair<int, std::size_t>;  ///< The resolution, and the size of a real.
-
-  std::shared_ptr<const RaggedFftPlan> find(const Key& key, std::vector<Latitude> latitudes) {
-    const std::scoped_lock lock(mutex_);
-    auto& cached = plans_[key];
-    if (cached == nullptr || cached->latitudes != latitudes) cached = fft::plan_ragged(std::move(latitudes));
-    return cached;
-  }
-
-  void forget(int resolution) {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(plans_, [&](const auto& entry) { return entry.first.first == resolution; });
-  }
-
- private:
-  ForkSafeMutex mutex_;
-  std::map<Key, std::shared_ptr<const RaggedFftPlan>> plans_;
-};
-
-PlanCache& plans() {
-  static PlanCache& cache = *new PlanCache;  // Never destroyed: by then the device may be gone.
-  return cache;
-}
+/// By the resolution, and the size of a real.
+using Plans = PlanCache<std::tuple<int, std::size_t>, RaggedFftPlan>;
 
 }  // namespace
 
@@ -63,7 +37,10 @@ void hicfft(int resolution, const RaggedShape& shape, RaggedFft<T> problem) {
   check_size("count", shape.count);
   if (problem.fields == 0 || shape.count == 0) return;
 
-  problem.plan = plans().find({resolution, sizeof(T)}, latitudes_of(context, shape));
+  std::vector<Latitude> latitudes = latitudes_of(context, shape);
+  problem.plan = Plans::instance().find(
+      {resolution, sizeof(T)}, [&](const RaggedFftPlan& kept) { return kept.latitudes == latitudes; },
+      [&] { return fft::plan_ragged(std::move(latitudes)); });
   fft::ragged(context, problem);
   context.backend.streams.synchronize(context.stream);
 }
@@ -71,6 +48,6 @@ void hicfft(int resolution, const RaggedShape& shape, RaggedFft<T> problem) {
 template void hicfft(int, const RaggedShape&, RaggedFft<float>);
 template void hicfft(int, const RaggedShape&, RaggedFft<double>);
 
-void forget_fft_plans(int resolution) { plans().forget(resolution); }
+void forget_fft_plans(int resolution) { Plans::instance().forget(resolution); }
 
 }  // namespace sheaf::abi
