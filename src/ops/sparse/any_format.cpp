@@ -19,8 +19,7 @@ SparseMatrix lines_for(const Context& context, Storage& storage, const SparseMat
     plain.structure.entries = unknown_entries;
     plain.structure.entries = entries_of(context, plain);
   }
-  const Compressed lines =
-      compress(context, storage, plain.after(c.structure.format == Format::csc ? Op::transpose : Op::none));
+  const Compressed lines = compress(context, storage, plain.after(c.to_lines()));
   const auto& [rows, columns, entries, base, starts, others] = lines.pattern;
   Values values = plain.values;
   if (with_values && lines.origins != nullptr) {
@@ -59,8 +58,7 @@ void convert(const Context& context, const SparseMatrix& a, const SparseMatrix& 
   c.analysis.reset();
   if (c.is_padded()) return csr_to_ell(context, lines, c);
   if (c.packing == Packing::entries) {
-    return copy_entries(context, lines,
-                        {c.after(c.structure.format == Format::csc ? Op::transpose : Op::none), c.values});
+    return copy_entries(context, lines, {c.after(c.to_lines()), c.values});
   }
   count_blocks(context, lines, c);
   fill_blocks(context, lines, c);

@@ -35,7 +35,7 @@ struct Lines {
     require_type(a.values.type, b);
     require_plain("matB", b);
     check_shape("matB", b.structure.rows, b.structure.columns, a.rows, a.columns);
-    const Op op = b.structure.format == Format::csc ? Op::transpose : Op::none;
+    const Op op = b.to_lines();
     kept = nonzeros(a.after(op));
     structure = b.after(op);
     if (structure.format == Format::coo && kept.columns == 0) kept.rows = 0;  // No array is as long as its rows.

@@ -10,7 +10,7 @@ inline constexpr Index unknown_entries = -1;
 
 /// The entries or blocks of a matrix. If they are unknown it waits for the end of the last row, or column.
 inline Index entries_of(const Context& context, const SparseMatrix& matrix) {
-  const Sparsity lines = matrix.after(matrix.structure.format == Format::csc ? Op::transpose : Op::none);
+  const Sparsity lines = matrix.after(matrix.to_lines());
   if (lines.entries != unknown_entries) return lines.entries;
   if (lines.rows == 0) return 0;
   const Indices& starts = lines.row_indices;
@@ -25,7 +25,7 @@ inline Index entries_of(const Context& context, const SparseMatrix& matrix) {
 /// Whether a CSR or CSC matrix may have any. It waits to find out only if an array of them is null, which is an error
 /// if there are.
 inline bool has_entries(const Context& context, const SparseMatrix& matrix) {
-  const Sparsity lines = matrix.after(matrix.structure.format == Format::csc ? Op::transpose : Op::none);
+  const Sparsity lines = matrix.after(matrix.to_lines());
   if (lines.column_indices && matrix.values.data != nullptr) return lines.entries != 0;
   require(entries_of(context, matrix) == 0, Fault::null_pointer, "the matrix has entries, but the array of their ",
           lines.column_indices ? "values" : "indices", " is null");

@@ -41,12 +41,13 @@ void multiply_blocks(const Context& context, Op op_a, Op op_b, const void* alpha
   // The padding's products go to one more row, which C lacks.
   const SparseMatrix padded = expanded(context, storage, a, true, Padding::kept);
   const DenseMatrix sums{c.rows + 1, c.columns, c.rows + 1, storage.values(type, (c.rows + 1) * c.columns)};
-  const Values zero = storage.values(type, 1);
-  fill_bytes(context, zero.data, 0, size_of(type));
-  constexpr Complex<double> zero_on_host{};
-  const bool is_on_host = context.pointer_mode == runtime::PointerMode::host;
-  multiply(context, op_a, op_b, alpha, padded, b, is_on_host ? static_cast<const void*>(&zero_on_host) : zero.data,
-           sums, type);
+  Complex<double> zero_on_host{};
+  void* zero = &zero_on_host;
+  if (context.pointer_mode == runtime::PointerMode::device) {
+    zero = storage.values(type, 1).data;
+    fill_bytes(context, zero, 0, size_of(type));
+  }
+  multiply(context, op_a, op_b, alpha, padded, b, zero, sums, type);
   with_type(type, [&]<class T>(T) {
     for (Index j = 0; j < c.columns; ++j) {
       Matrix<T> column = c.view<T>();

@@ -105,6 +105,8 @@ struct SparseMatrix {
   bool has_arrays() const { return structure.column_indices && values.data != nullptr; }
 
   Sparsity after(Op op) const { return op == Op::none ? structure : structure.transposed(); }
+  /// What makes rows of the lines that it stores, which in CSC are columns.
+  Op to_lines() const { return structure.format == Format::csc ? Op::transpose : Op::none; }
 };
 
 enum class Order { by_columns, by_rows };
