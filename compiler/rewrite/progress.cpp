@@ -307,6 +307,8 @@ void track_progress(Source& source) {
   }
   for (const auto& [open, function] : functions) {
     if (function.is_tracked) Tracker(source, names, function.volatiles).track_body(open);
+    // A program's own is empty, since on AMD's GPUs the lanes are together already.
+    if (function.name == "__syncwarp") source.insert_after(open, " ::sheaf::kernel::converge();");
   }
 }
 

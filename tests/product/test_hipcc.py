@@ -126,6 +126,10 @@ class CommandLine(InAProject):
         self.hipcc("-O1", "divergence.hip")
         self.assertEqual(self.output(), "0 " * 8)
 
+    def test_a_program_may_define_the_warp_functions_that_rocm_lacks(self):
+        self.hipcc("own_sync.hip")
+        self.assertEqual(self.output(), "300 10\n")
+
     def test_refuses_what_it_cannot_do(self):
         source = (self.work / "square.hip").read_text()
         for arguments, message in (
@@ -304,7 +308,7 @@ class Nvidia(InAProject):
 
     def test_only_sources_that_need_it_keep_their_lanes_in_step(self):
         self.write("step.hip", "__global__ void f(volatile int* x) { x[threadIdx.x] += x[threadIdx.x + 1]; }")
-        for source, target in (("wide_shuffle.hip", "sm_60"), ("step.hip", "sm_60"), ("square.hip", "sm_90")):
+        for source, target in (("own_sync.hip", "sm_60"), ("step.hip", "sm_60"), ("square.hip", "sm_90")):
             self.assertIn(f"\n.target {target}\n", self.hipcc(HOPPER, "-S", source, "-o", "-"))
 
     @unittest.skipUnless(HAS_GPU, "there is no GPU")

@@ -104,14 +104,17 @@ Lanes matching(Lanes mask, T value, Lanes* members) {
 }  // namespace kernel
 }  // namespace sheaf
 
-#define SHEAF_SHUFFLE(name, Lane, source)                                                            \
-  template <class T>                                                                                 \
-  SHEAF_INTRINSIC T name##_sync(unsigned long long mask, T value, Lane lane, int width = warpSize) { \
-    return sheaf::kernel::value_of_lane(mask, value, sheaf::kernel::Segment(width).source(lane));    \
-  }                                                                                                  \
-  template <class T>                                                                                 \
-  SHEAF_INTRINSIC T name(T value, Lane lane, int width = warpSize) {                                 \
-    return name##_sync(sheaf::kernel::active_lanes, value, lane, width);                             \
+// ROCm 6.2 has the shuffles with a mask only on request, and has no __syncwarp, so programs define their own. Those are
+// better matches than these.
+#define SHEAF_SHUFFLE(name, Lane, source)                                                         \
+  template <class Mask, class T>                                                                  \
+  SHEAF_INTRINSIC T name##_sync(Mask mask, T value, Lane lane, int width = warpSize) {            \
+    return sheaf::kernel::value_of_lane(mask, value, sheaf::kernel::Segment(width).source(lane)); \
+  }                                                                                               \
+  template <class T>                                                                              \
+  SHEAF_INTRINSIC T name(T value, Lane lane, int width = warpSize) {                              \
+    return sheaf::kernel::value_of_lane(sheaf::kernel::active_lanes, value,                       \
+                                        sheaf::kernel::Segment(width).source(lane));              \
   }
 
 SHEAF_SHUFFLE(__shfl, int, at)
@@ -139,8 +142,11 @@ unsigned long long __match_all_sync(unsigned long long mask, T value, int* are_e
   return equal == mask ? mask : 0;
 }
 
-SHEAF_INTRINSIC void __syncwarp(unsigned long long mask = sheaf::kernel::active_lanes) { __ballot_sync(mask, 0); }
-#define __builtin_amdgcn_wave_barrier() __syncwarp()
+template <class Mask = unsigned long long>
+SHEAF_INTRINSIC void __syncwarp(Mask mask = sheaf::kernel::active_lanes) {
+  __ballot_sync(mask, 0);
+}
+#define __builtin_amdgcn_wave_barrier() __syncwarp<>()
 
 SHEAF_INTRINSIC unsigned long long __ballot(int predicate) {
   return __ballot_sync(sheaf::kernel::active_lanes, predicate);

@@ -84,7 +84,7 @@ using IfWideMask = typename std::enable_if<sizeof(Mask) == 8, T>::type;
   }                                                                                                              \
   template <class T>                                                                                             \
   __device__ __forceinline__ T sheaf_##name(T value, Lane lane, int width = warpSize) {                          \
-    return __##name##_sync(uint64_t{__activemask()}, value, lane, width);                                        \
+    return __##name##_sync<uint64_t, T>(__activemask(), value, lane, width);                                     \
   }
 
 SHEAF_SHUFFLE(shfl, int, at, check_source(lane, width, mask))
@@ -143,7 +143,14 @@ __device__ __forceinline__ unsigned long long __match_all(T value, int* are_equa
   return __match_all_sync(__ballot(1), +value, are_equal);
 }
 
-#define __builtin_amdgcn_wave_barrier() __syncwarp(__activemask())
+// ROCm 6.2 has no __syncwarp, so programs define their own. That is a better match than this, but not than CUDA's.
+template <class Mask = unsigned int>
+__device__ __forceinline__ void sheaf_syncwarp(Mask mask = ~0U) {
+  __syncwarp(static_cast<unsigned int>(mask));
+}
+
+#define __syncwarp sheaf_syncwarp
+#define __builtin_amdgcn_wave_barrier() __syncwarp<>(__activemask())
 
 __device__ __forceinline__ unsigned long long __lanemask_eq() { return 1U << __lane_id(); }
 __device__ __forceinline__ unsigned long long __lanemask_lt() { return (1U << __lane_id()) - 1; }
