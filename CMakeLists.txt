@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(Sheaf VERSION 0.1.0 LANGUAGES C CXX Fortran
-        DESCRIPTION "ROCm's linear-algebra interfaces for CPUs and NVIDIA GPUs")
+        DESCRIPTION "ROCm's maths libraries for CPUs and NVIDIA GPUs")
 
 option(SHEAF_CUDA "Build the CUDA back end" OFF)
 option(SHEAF_WERROR "Treat warnings as errors" OFF)

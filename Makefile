@@ -7,6 +7,7 @@
 #   make package              build, and pack the installed tree as build/sheaf-VERSION-SYSTEM.tar.gz
 #   make sanitize             run the C++ tests under ASan and UBSan
 #   make races                run the threading tests under TSan
+#   make arm                  cross-build for AArch64, and run the C++ tests under qemu
 #   make fuzz [ARGS=SECONDS]  fuzz each parser, by default for a minute
 #   make lint                 check the formatting, and run the linters
 #   make format, make coverage, make clean
@@ -22,6 +23,7 @@ ifndef CUDA
 endif
 PRESET := $(if $(filter 1,$(CUDA)),cuda,cpu)
 BUILD := build/$(PRESET)
+CPP_TESTS := sheaf-probe sheaf-tests $(addprefix sheaf-,$(addsuffix -tests,fft kernel lapack small-solver))
 
 # $(call build,PURPOSE,TARGETS) installs what the purpose needs, configures and builds.
 define build
@@ -31,7 +33,7 @@ define build
 cmake --build --preset $(PRESET) --target $(2)
 endef
 
-.PHONY: all demo test bench install package sanitize races fuzz lint format coverage clean
+.PHONY: all demo test bench install package sanitize races arm fuzz lint format coverage clean
 .NOTPARALLEL:
 
 all:
@@ -57,13 +59,18 @@ package: all
 
 sanitize: PRESET := asan
 sanitize:
-	$(call build,build,sheaf-probe sheaf-tests $(addprefix sheaf-,$(addsuffix -tests,fft kernel lapack small-solver)))
+	$(call build,build,$(CPP_TESTS))
 	ctest --preset $(PRESET) --parallel $$(nproc) $(ARGS)
 
 races: PRESET := tsan
 races:
 	$(call build,build,sheaf-tests)
 	ctest --preset $(PRESET) $(ARGS)
+
+arm: PRESET := arm
+arm:
+	$(call build,arm,$(CPP_TESTS))
+	ctest --preset $(PRESET) --parallel $$(nproc) $(ARGS)
 
 fuzz:
 	$(call build,fuzz,sheaf-harness)

@@ -55,5 +55,6 @@ if(SHEAF_CUDA)
   file(GLOB cuda_peers CONFIGURE_DEPENDS peers/cu*.cpp)
   target_sources(sheaf-benchmark PRIVATE ${cuda_peers} $<TARGET_OBJECTS:sheaf-benchmark-cub>)
   set_target_properties(sheaf-benchmark PROPERTIES LINKER_LANGUAGE CXX)
-  target_link_libraries(sheaf-benchmark PRIVATE CUDA::cublas CUDA::cufft CUDA::cusolver CUDA::cusparse CUDA::cudart)
+  target_link_libraries(sheaf-benchmark PRIVATE CUDA::cublas CUDA::cufft CUDA::curand CUDA::cusolver CUDA::cusparse
+                                                CUDA::cudart)
 endif()

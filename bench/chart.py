@@ -22,6 +22,7 @@ NAMES = {
     "spgemm-reuse": "Repeated product",
     "spsv": "Sparse solve",
     "bsrmv": "Blocks times vector",
+    "random": "Random numbers",
 }
 LEFT, TOP, OCTAVE, ROW = 150, 44, 88, 40
 INK, FAINT, DOT = "#24292f", "#d0d7de", "#0969da"

@@ -146,6 +146,17 @@ struct UniformFourier {
   T* out;
 };
 
+enum class Engine { philox, xorwow, mrg32k3a, sobol };
+
+/// Uniform between 0 and 1, or standard normal.
+template <class T>
+struct RandomNumbers {
+  Engine engine;
+  bool is_normal;
+  Index count;
+  T* out;
+};
+
 /// Whether the user wants Sheaf timed alone.
 inline bool skips_peers = false;
 

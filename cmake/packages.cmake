@@ -55,8 +55,11 @@ sheaf_package(rocsolver 3.26.0 PROVIDES roc::rocsolver)
 sheaf_package(hipsolver 2.2.0 PROVIDES roc::hipsolver)
 sheaf_package(hipfft 1.0.15 PROVIDES hip::hipfft)
 sheaf_package(rocfft 1.0.29 PROVIDES roc::rocfft)
+sheaf_package(rocrand 3.1.0 PROVIDES roc::rocrand)
+sheaf_package(hiprand 2.11.0 PROVIDES hip::hiprand)
 sheaf_package(hipfort 0.4.0 PROVIDES hipfort::hip hipfort::rocblas hipfort::hipblas hipfort::hipsparse
               hipfort::rocsparse hipfort::rocsolver hipfort::hipsolver hipfort::hipfft hipfort::rocfft
+              hipfort::rocrand hipfort::hiprand hipfort::roctx
               CFLAGS "-I\${prefix}/include/hipfort/amdgcn" LIBS -lhipfort-amdgcn)
 
 install(FILES cmake/rocm-targets.cmake DESTINATION lib/cmake/sheaf)

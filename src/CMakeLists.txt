@@ -25,8 +25,8 @@ target_include_directories(sheaf PRIVATE . ${SHEAF_GENERATED})
 target_precompile_headers(sheaf PRIVATE ${standard_headers})
 # These only forward, and are thousands.
 set_property(SOURCE ${entry_points} PROPERTY COMPILE_OPTIONS ${light_optimisation})
-# These only hand whole matrices to kernels.
-file(GLOB solvers ops/lapack/*.cpp cpu/vendor/*.cpp)
+# These only hand whole arrays to kernels.
+file(GLOB solvers ops/lapack/*.cpp ops/random/*.cpp cpu/vendor/*.cpp)
 set_property(SOURCE ${solvers} PROPERTY COMPILE_OPTIONS ${light_optimisation})
 # Nearly all of these only fill a list of words, which -O1 does no better and takes half as long again to compile.
 set(spellings ${entry_points})
@@ -47,7 +47,7 @@ endif()
 # The register tile's loop is short enough to lose a tenth of its speed by where it starts.
 set_property(SOURCE cpu/gemm/block.cpp APPEND PROPERTY COMPILE_OPTIONS -falign-loops=64)
 # Not include/hip itself, whose library_types.h would hide CUDA's.
-foreach(folder "" /rocblas /hipblas /hipsparse /rocsparse /rocsolver /hipsolver)
+foreach(folder "" /rocblas /hipblas /hipsparse /rocsparse /rocsolver /hipsolver /rocrand /hiprand /roctracer)
   target_include_directories(sheaf PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include${folder}>
                                           $<INSTALL_INTERFACE:include${folder}>)
 endforeach()
@@ -55,8 +55,8 @@ target_compile_definitions(sheaf PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")
 # A multiply-add is fused only where a kernel says so; otherwise the bits would depend on how a loop was vectorised.
 target_compile_options(sheaf PRIVATE -ffp-contract=off)
 target_link_libraries(sheaf PRIVATE OpenMP::OpenMP_CXX PkgConfig::Highway ${CMAKE_DL_LIBS})
-# Only the launch of a program's own kernels uses Boost, for its fibers.
-set_property(SOURCE cpu/launch/fiber.cpp PROPERTY INCLUDE_DIRECTORIES ${Boost_INCLUDE_DIRS})
+# Boost has the fibers of a program's own kernels, and Sobol's direction numbers.
+set_property(SOURCE cpu/launch/fiber.cpp ops/random/tables.cpp PROPERTY INCLUDE_DIRECTORIES ${Boost_INCLUDE_DIRS})
 target_link_libraries(sheaf PRIVATE $<LINK_ONLY:Boost::context>)
 # It cannot be unloaded, since threads that have used it call it when they end.
 target_link_options(sheaf PRIVATE LINKER:--version-script=${SHEAF_GENERATED}/src/exports.map LINKER:--no-undefined
@@ -67,7 +67,8 @@ foreach(name hicblas hicfft hipfft)
   set_property(SOURCE ${SHEAF_GENERATED}/src/${name}.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-unused-parameter)
 endforeach()
 
-foreach(name amdhip64 rocblas hipblas hipsparse rocsparse rocsolver hipsolver hipfft rocfft)
+foreach(name amdhip64 rocblas hipblas hipsparse rocsparse rocsolver hipsolver hipfft rocfft rocrand hiprand roctx64
+             rocprofiler-sdk-roctx)
   file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   file(CREATE_LINK libsheaf.so ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so SYMBOLIC)
   install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${name}.so DESTINATION lib)
@@ -85,5 +86,7 @@ foreach(name hipfft rocfft)
 endforeach()
 
 if(SHEAF_CUDA)
+  set_source_files_properties(abi/roctx/roctx.cpp PROPERTIES COMPILE_DEFINITIONS SHEAF_NVTX
+                              COMPILE_OPTIONS "-idirafter;${CUDAToolkit_TARGET_DIR}/include")
   add_subdirectory(cuda)
 endif()

@@ -13,9 +13,9 @@ target_link_directories(sheaf-reference INTERFACE ${CMAKE_Fortran_IMPLICIT_LINK_
 
 # The choice of a GPU's kernels is plain C++, so it is tested without CUDA.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp faults/*.cpp hip/*.cpp
-                                    sparse/*.cpp support/*.cpp tuning/*.cpp ../src/cuda/tuning/*.cpp)
+                                    random/*.cpp sparse/*.cpp support/*.cpp tuning/*.cpp ../src/cuda/tuning/*.cpp)
 if(SHEAF_SANITIZE STREQUAL thread)
-  list(FILTER sources INCLUDE REGEX "threads_test|host_functions_test|support/(draws|main|oracle|products)")
+  list(FILTER sources INCLUDE REGEX "threads_test|host_functions_test|random/streams|support/(draws|main|oracle|products)")
 endif()
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
@@ -72,12 +72,13 @@ endfunction()
 # Checked mode has tests of its own, and must pass those whose calls would all be right on ROCm.
 set(checked Checked* *BlasValues.InEverySpelling* *BlasValues.AtSmall* BlasEdges* BlasWorkspace* BlasTransfers*
             *.EveryRoutineCanBeCaptured* Hicblas* Sparse* Triangular* Incomplete* Banded* Generic* Csrgemm/* Graphs*
-            BlasOffsets.OfMembers BlasOffsets.OfColumns* Catalogue*)
+            BlasOffsets.OfMembers BlasOffsets.OfColumns* Catalogue* RandomStreams.O* RandomStreams.In* Pools* Boxes*)
 list(JOIN checked : checked)
 string(APPEND checked -*OperandsThatDoNotFit*:*AStageOutOfOrder*)
 
 # On the CPU these run once for each instruction set, and the rest of the suite with the best.
-set(by_set Asum* Gemm* Hicblas* Threads* BlasEdges* *BlasRange* BlasPromises.TheSame* *AroundVectors* *GuardPages*)
+set(by_set Asum* Gemm* Hicblas* Threads* BlasEdges* *BlasRange* BlasPromises.TheSame* *AroundVectors* *GuardPages*
+           RandomReals* RandomValues.Are* RandomStreams.AreThose*)
 list(JOIN by_set : by_set)
 set(cpu_suite -${by_set}:KernelCoverage*)
 set(cuda_suite -KernelCoverage*)
@@ -112,7 +113,7 @@ if(NOT SHEAF_BENCHMARKS)
   list(REMOVE_ITEM product_tests benchmark)
 endif()
 if(NOT SHEAF_CUDA)
-  list(REMOVE_ITEM product_tests driver)
+  list(REMOVE_ITEM product_tests driver profiler)
 endif()
 foreach(name IN LISTS product_tests)
   add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/product/run.py

@@ -16,8 +16,9 @@ handle = partial(plain, family="handles")
 about = partial(plain, family="versions and statuses")
 
 
-def is_level_3(routine: Routine) -> bool:
-    return routine in level3.ROUTINES or routine.title in ("gemm", "gemm_ex", "geam_ex", "trsm_ex")
+def wide_twin(routine: Routine) -> tuple[Twin, ...]:
+    """Those of level 3, apart from trsm's, came with ROCm 6.3."""
+    return () if routine.title in ("trtri", "geam_ex", "trsm_ex") else (WIDE,)
 
 
 def transfers(name: Callable[[str], str], integer: str, module: str | None) -> Iterator[Function]:

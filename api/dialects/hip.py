@@ -9,6 +9,8 @@ from api.model import Function, Library, plain
 device = partial(plain, family="devices")
 error = partial(plain, family="errors")
 memory = partial(plain, family="memory")
+peer = partial(plain, family="peers")
+pool = partial(plain, family="memory pools")
 stream = partial(plain, family="streams")
 event = partial(plain, family="events")
 graph = partial(plain, family="capture and replay")
@@ -28,7 +30,10 @@ DEVICES = (
     device("hipDeviceGetUuid(hipUUID* uuid, hipDevice_t device)", "abi::device_uuid", module=None),
     device("hipDeviceGetPCIBusId(char* pciBusId, int len, int device)", "abi::bus_id"),
     device("hipDeviceGetByPCIBusId(int& device, const char* pciBusId)", "abi::device_on_bus"),
-    device("hipDeviceCanAccessPeer(int* canAccessPeer, int deviceId, int peerDeviceId)", "abi::can_access_peer"),
+    device("hipDeviceSetCacheConfig(hipFuncCache_t cacheConfig)", "abi::set_cache_config"),
+    device("hipDeviceGetCacheConfig(hipFuncCache_t* cacheConfig)", "abi::get_cache_config"),
+    device("hipDeviceSetSharedMemConfig(hipSharedMemConfig config)", "abi::set_bank_size"),
+    device("hipDeviceGetSharedMemConfig(hipSharedMemConfig* pConfig)", "abi::get_bank_size"),
     device("hipDeviceGetLimit(size_t& pValue, hipLimit_t limit)", "abi::get_limit"),
     device("hipDeviceSetLimit(hipLimit_t limit, size_t value)", "abi::set_limit"),
     device("hipGetDeviceFlags(unsigned int* flags)", "abi::get_device_flags"),
@@ -150,6 +155,62 @@ MEMORY = (
         "hipMemsetD32Async(void* dst, int value, size_t count, hipStream_t stream)",
         "abi::fill_words({dst, static_cast<uint32_t>(value), 4, count}, abi::on(stream))",
     ),
+    memory("hipMalloc3D(hipPitchedPtr& pitchedDevPtr, hipExtent extent)", "abi::allocate_box"),
+    *with_async("hipMemcpy3D", "const hipMemcpy3DParms& p", "abi::copy_box(p, {})"),
+    *with_async(
+        "hipMemset3D",
+        "hipPitchedPtr pitchedDevPtr, int value, hipExtent extent",
+        "abi::fill_box(pitchedDevPtr, value, extent, {})",
+    ),
+)
+
+PEERS = (
+    peer("hipDeviceCanAccessPeer(int* canAccessPeer, int deviceId, int peerDeviceId)", "abi::can_access_peer"),
+    peer(
+        "hipDeviceGetP2PAttribute(int* value, hipDeviceP2PAttr attr, int srcDevice, int dstDevice)",
+        "abi::link_attribute",
+    ),
+    peer(
+        "hipDeviceEnablePeerAccess(int peerDeviceId, unsigned int flags)",
+        "abi::set_peer_access(peerDeviceId, flags, true)",
+    ),
+    peer("hipDeviceDisablePeerAccess(int peerDeviceId)", "abi::set_peer_access(peerDeviceId, 0, false)"),
+    peer(
+        "hipMemcpyPeer(void* dst, int dstDeviceId, const void* src, int srcDeviceId, size_t sizeBytes)",
+        "abi::copy_between(dstDeviceId, srcDeviceId, {dst, src, sizeBytes}, abi::now)",
+    ),
+    peer(
+        """hipMemcpyPeerAsync(void* dst, int dstDeviceId, const void* src, int srcDevice, size_t sizeBytes,
+        hipStream_t stream)""",
+        "abi::copy_between(dstDeviceId, srcDevice, {dst, src, sizeBytes}, abi::on(stream))",
+    ),
+)
+
+POOLS = (
+    pool(
+        "hipMemPoolCreate(hipMemPool_t& mem_pool, const hipMemPoolProps* pool_props)", "abi::create_pool", module=None
+    ),
+    pool("hipMemPoolDestroy(hipMemPool_t mem_pool)", "abi::destroy_pool"),
+    pool("hipDeviceGetDefaultMemPool(hipMemPool_t& mem_pool, int device)", "abi::default_pool"),
+    pool("hipDeviceGetMemPool(hipMemPool_t& mem_pool, int device)", "abi::current_pool"),
+    pool("hipDeviceSetMemPool(int device, hipMemPool_t mem_pool)", "abi::select_pool"),
+    pool(
+        "hipMallocFromPoolAsync(void*& dev_ptr, size_t size, hipMemPool_t mem_pool, hipStream_t stream)",
+        "abi::allocate_on",
+    ),
+    pool("hipMemPoolTrimTo(hipMemPool_t mem_pool, size_t min_bytes_to_hold)", "abi::trim_pool"),
+    pool("hipMemPoolGetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void* value)", "abi::get_pool_attribute"),
+    pool("hipMemPoolSetAttribute(hipMemPool_t mem_pool, hipMemPoolAttr attr, void* value)", "abi::set_pool_attribute"),
+    pool(
+        "hipMemPoolGetAccess(hipMemAccessFlags* flags, hipMemPool_t mem_pool, hipMemLocation* location)",
+        "abi::get_pool_access",
+        module=None,
+    ),
+    pool(
+        "hipMemPoolSetAccess(hipMemPool_t mem_pool, const hipMemAccessDesc* desc_list, size_t count)",
+        "abi::set_pool_access",
+        module=None,
+    ),
 )
 
 NODE = "hipGraphNode_t& pGraphNode, hipGraph_t graph, const hipGraphNode_t& pDependencies, size_t numDependencies"
@@ -182,6 +243,10 @@ STREAMS = (
     graph("hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)", "abi::begin_capture"),
     graph("hipStreamEndCapture(hipStream_t stream, hipGraph_t& pGraph)", "abi::end_capture"),
     graph("hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* pCaptureStatus)", "abi::capture_status"),
+    graph(
+        "hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus* pCaptureStatus, unsigned long long* pId)",
+        "abi::capture_info",
+    ),
     graph("hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode& mode)", "abi::exchange_capture_mode"),
     graph("hipGraphCreate(hipGraph_t& pGraph, unsigned int flags)", "abi::create_graph"),
     graph(f"hipGraphAddEmptyNode({NODE})", "abi::add_empty_node"),
@@ -219,12 +284,12 @@ HIP = Library(
         ("hipGraph_t", "struct ihipGraph*"),
         ("hipGraphExec_t", "struct hipGraphExec*"),
         ("hipGraphNode_t", "struct hipGraphNode*"),
+        ("hipMemPool_t", "struct ihipMemPoolHandle_t*"),
         ("hipDeviceptr_t", "void*"),
         # No function takes these, but portability layers name them in their typedefs.
         ("hipCtx_t", "struct ihipCtx_t*"),
         ("hipModule_t", "struct ihipModule_t*"),
         ("hipFunction_t", "struct ihipModuleSymbol_t*"),
-        ("hipMemPool_t", "struct ihipMemPoolHandle_t*"),
         ("hipArray_t", "struct hipArray*"),
         ("hipArray_const_t", "const struct hipArray*"),
         ("hipTextureObject_t", "struct __hip_texture*"),
@@ -243,9 +308,10 @@ HIP = Library(
         ("unsigned char", "character(kind=c_char)"),
         ("unsigned short", "integer(c_short)"),
         ("hipStreamCallback_t", "type(c_funptr)"),
+        *((name, f"type({name})") for name in ("hipExtent", "hipPos", "hipPitchedPtr", "hipMemcpy3DParms")),
     ),
     left_out="The calls that name a kernel or a device variable come with [hipcc](hipcc.md). "
-    "Missing: modules, textures and arrays, memory pools, 3-D copies, peer access, the `hipExt` "
-    "and `hipDrv` calls, cache hints, stream values, and the calls that inspect or edit a graph.",
-    functions=DEVICES + ERRORS + MEMORY + STREAMS,
+    "Missing: modules, textures and arrays, memory that processes share, the `hipExt` "
+    "and `hipDrv` calls, stream values, and the calls that inspect or edit a graph.",
+    functions=DEVICES + ERRORS + MEMORY + PEERS + POOLS + STREAMS,
 )

@@ -67,6 +67,22 @@ STRUCTS = (
     Struct("hipPos", "size_t x, y, z"),
     Struct("hipPitchedPtr", "void* ptr; size_t pitch, xsize, ysize"),
     Struct(
+        "hipMemcpy3DParms",
+        """
+        hipArray_t srcArray; hipPos srcPos; hipPitchedPtr srcPtr; hipArray_t dstArray; hipPos dstPos;
+        hipPitchedPtr dstPtr; hipExtent extent; hipMemcpyKind kind
+        """,
+    ),
+    Struct("hipMemLocation", "hipMemLocationType type; int id"),
+    Struct("hipMemAccessDesc", "hipMemLocation location; hipMemAccessFlags flags"),
+    Struct(
+        "hipMemPoolProps",
+        """
+        hipMemAllocationType allocType; hipMemAllocationHandleType handleTypes; hipMemLocation location;
+        void* win32SecurityAttributes; size_t maxSize; unsigned char reserved[56]
+        """,
+    ),
+    Struct(
         "hipPointerAttribute_t",
         """
         hipMemoryType type; int device; void* devicePointer; void* hostPointer; int isManaged; unsigned int

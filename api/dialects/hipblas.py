@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from api.dialects import blas, checks, hip_enums, hipblas_enums, rocblas
-from api.dialects.blas import ROUTINES, WIDE, about, handle, is_level_3, modules, transfers
+from api.dialects.blas import ROUTINES, about, handle, modules, transfers, wide_twin
 from api.dialects.dialect import Dialect, Entry, Meanings, Twin, camel_case, meanings
 from api.dialects.spelling import functions
 from api.model import COMPLEX_TYPES, Function, Library, Role, plain
@@ -78,7 +78,7 @@ def datatypes() -> dict[str, Meanings]:
 def blas_entries(routine: Routine) -> Iterator[Entry]:
     if routine.title in ("gemmt", "geam_ex") or Form.PLAIN not in routine.forms:
         return
-    entry = Entry(routine, twins=(V2,) if is_level_3(routine) else (V2, WIDE))
+    entry = Entry(routine, twins=(V2, *wide_twin(routine)))
     match routine.title:
         case "rotm":
             yield replace(entry, untyped="param")
@@ -188,6 +188,7 @@ HIPBLAS = Library(
         *setting("pointer_mode", "hipblasPointerMode_t mode"),
         *setting("atomics_mode", "hipblasAtomicsMode_t atomics_mode"),
         *setting("math_mode", "hipblasMath_t mode"),
+        handle("hipblasSetWorkspace(hipblasHandle_t handle, void* addr, size_t size)", "abi::set_workspace"),
         *transfers(named, "int", "hipfort_hipblas_auxiliary"),
         with_fortran_arrays(grouped("S", "float")),
         with_fortran_arrays(grouped("D", "double")),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from api.dialects import blas, rocblas_enums
-from api.dialects.blas import ROUTINES, WIDE, about, handle, is_level_3, modules, transfers
+from api.dialects.blas import ROUTINES, about, handle, modules, transfers, wide_twin
 from api.dialects.dialect import Dialect, Entry, snake_case
 from api.dialects.spelling import functions
 from api.model import COMPLEX_TYPES, Function, Library, plain
@@ -48,8 +48,7 @@ def version_functions(library: str) -> Iterator[Function]:
 
 
 def entry(routine: Routine) -> Entry:
-    has_wide = not is_level_3(routine) or routine.title == "trsm"
-    return Entry(routine, twins=(WIDE,) * has_wide, untyped="param" * (routine.title == "rotm"))
+    return Entry(routine, twins=wide_twin(routine), untyped="param" * (routine.title == "rotm"))
 
 
 DIALECT = Dialect(

@@ -16,6 +16,13 @@ ALIASES = {
     "hip/hip_common.h": ("hip/amd_detail/host_defines.h",),
     "hip/hip_complex.h": ("hip/amd_detail/amd_hip_complex.h",),
     "hip/hip_vector_types.h": ("hip/amd_detail/amd_hip_vector_types.h",),
+    "hiprand/hiprand-version.h": ("hiprand/hiprand_version.h",),
+    "rocrand/rocrand-version.h": ("rocrand/rocrand_version.h",),
+    "rocrand/rocrand_kernel.h": tuple(
+        f"rocrand/rocrand_{part}.h"
+        for part in ["xorwow", "philox4x32_10", "mrg32k3a", "mrg31k3p", "uniform", "normal", "log_normal", "poisson"]
+    ),
+    "roctracer/roctx.h": ("rocprofiler-sdk-roctx/roctx.h",),
     "rocblas/rocblas-export.h": ("rocblas/internal/rocblas-export.h",),
     "rocblas/rocblas-version.h": ("rocblas/internal/rocblas-version.h",),
     "rocblas/rocblas.h": tuple(
@@ -26,20 +33,20 @@ ALIASES = {
 
 
 def files() -> Files:
-    yield "include/hip/hip_vector_types.h", _header("hip/hip_vector_types.h", vector_types.lines())
-    for header, aliases in ALIASES.items():
+    yield "include/hip/hip_vector_types.h", header("hip/hip_vector_types.h", vector_types.lines())
+    for target, aliases in ALIASES.items():
         for alias in aliases:
-            yield f"include/{alias}", _header(alias, [_include("../" * (alias.count("/") - 1) + header)])
+            yield f"include/{alias}", header(alias, [_include("../" * (alias.count("/") - 1) + target)])
     for library in LIBRARIES:
-        yield f"include/{library.header}", _header(library.header, _main(library))
+        yield f"include/{library.header}", header(library.header, _main(library))
         if library.version:
             macros = (f"#define {name} {value}" for name, value in library.version)
-            yield f"include/{_version_header(library)}", _header(_version_header(library), macros)
+            yield f"include/{_version_header(library)}", header(_version_header(library), macros)
         for export in _export_headers(library):
-            yield f"include/{export}", _header(export, _export_macros(library))
+            yield f"include/{export}", header(export, _export_macros(library))
         if library.name == "hip":
             types = (_enum(library, enum) for enum in library.enums if enum.name in LIBRARY_TYPES)
-            yield "include/hip/library_types.h", _header("hip/library_types.h", types)
+            yield "include/hip/library_types.h", header("hip/library_types.h", types)
 
 
 def signature(library: Library, function: Function) -> str:
@@ -68,20 +75,20 @@ def _export_macros(library: Library) -> Iterator[str]:
         yield f"#define {library.name.upper()}_{suffix} __attribute__(({text}))"
 
 
-def _header(path: str, lines: Iterable[str]) -> str:
+def header(path: str, lines: Iterable[str]) -> str:
     guard = "SHEAF_" + "".join(letter if letter.isalnum() else "_" for letter in path).upper()
     return "\n".join([f"/* {NOTICE} */", f"#ifndef {guard}", f"#define {guard}", "", *lines, "", "#endif", ""])
 
 
-def _include(header: str) -> str:
+def _include(path: str) -> str:
     """Relative, so that a program may put either the prefix's include folder or a library's own on its path."""
-    return f'#include "../{header}"'
+    return f'#include "../{path}"'
 
 
 def _main(library: Library) -> Iterator[str]:
     yield from ("#include <stddef.h>", "#include <stdint.h>", "")
     generated = [_version_header(library)] * bool(library.version) + ["hip/library_types.h"] * (library.name == "hip")
-    yield from (_include(header) for header in (*generated, *_export_headers(library), *library.includes))
+    yield from (_include(path) for path in (*generated, *_export_headers(library), *library.includes))
     yield ""
     yield from (f"typedef {pointer} {name};" for name, pointer in library.handles)
     yield from (_enum(library, enum) for enum in library.enums if enum.name not in LIBRARY_TYPES)

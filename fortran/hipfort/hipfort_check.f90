@@ -22,6 +22,11 @@ contains
     call check('HIPFFT', hipfft_status)
   end subroutine
 
+  subroutine hiprandCheck(hiprandError_t)
+    integer(c_int), intent(in) :: hiprandError_t
+    call check('HIPRAND', hiprandError_t)
+  end subroutine
+
   subroutine hipsolverCheck(hipsolverError_t)
     integer(c_int), intent(in) :: hipsolverError_t
     call check('HIPSOLVER', hipsolverError_t)
@@ -40,6 +45,11 @@ contains
   subroutine rocfftCheck(rocfft_status)
     integer(c_int), intent(in) :: rocfft_status
     call check('ROCFFT', rocfft_status)
+  end subroutine
+
+  subroutine rocrandCheck(rocrandError_t)
+    integer(c_int), intent(in) :: rocrandError_t
+    call check('ROCRAND', rocrandError_t)
   end subroutine
 
   subroutine rocsolverCheck(rocsolverError_t)

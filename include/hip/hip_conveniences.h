@@ -51,6 +51,16 @@ template <class T>
 inline hipError_t hipMallocAsync(T** ptr, size_t size, hipStream_t stream) {
   return hipMallocAsync((void**)ptr, size, stream);
 }
+
+template <class T>
+inline hipError_t hipMallocFromPoolAsync(T** ptr, size_t size, hipMemPool_t mem_pool, hipStream_t stream) {
+  return hipMallocFromPoolAsync((void**)ptr, size, mem_pool, stream);
+}
+
+template <class T>
+inline hipError_t hipMallocAsync(T** ptr, size_t size, hipMemPool_t mem_pool, hipStream_t stream) {
+  return hipMallocFromPoolAsync((void**)ptr, size, mem_pool, stream);
+}
 }
 
 /* The same functions again, with the default arguments that C++ callers have. */
@@ -64,6 +74,10 @@ hipError_t hipMemcpy2DAsync(void* dest, size_t dpitch, const void* src, size_t s
 hipError_t hipMemsetAsync(void* dst, int value, size_t sizeBytes, hipStream_t stream = nullptr);
 hipError_t hipMemset2DAsync(void* dst, size_t pitch, int value, size_t width, size_t height,
                             hipStream_t stream = nullptr);
+hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* p, hipStream_t stream = nullptr);
+hipError_t hipMemset3DAsync(hipPitchedPtr pitchedDevPtr, int value, hipExtent extent, hipStream_t stream = nullptr);
+hipError_t hipMemcpyPeerAsync(void* dst, int dstDeviceId, const void* src, int srcDevice, size_t sizeBytes,
+                              hipStream_t stream = nullptr);
 hipError_t hipMemsetD8Async(void* dest, unsigned char value, size_t count, hipStream_t stream = nullptr);
 hipError_t hipMemsetD16Async(void* dest, unsigned short value, size_t count, hipStream_t stream = nullptr);
 hipError_t hipMemsetD32Async(void* dst, int value, size_t count, hipStream_t stream = nullptr);

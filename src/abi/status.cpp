@@ -53,6 +53,8 @@ hipError_t to_hip(Fault fault) {
     case Fault::out_of_memory:        return hipErrorOutOfMemory;
     case Fault::already_registered:   return hipErrorHostMemoryAlreadyRegistered;
     case Fault::not_registered:       return hipErrorHostMemoryNotRegistered;
+    case Fault::peer_already_enabled: return hipErrorPeerAccessAlreadyEnabled;
+    case Fault::peer_not_enabled:     return hipErrorPeerAccessNotEnabled;
     case Fault::not_found:            return hipErrorNotFound;
     case Fault::not_ready:            return hipErrorNotReady;
     case Fault::illegal_state:        return hipErrorIllegalState;

@@ -81,8 +81,8 @@ class Ledger final : public Memory {
     release_down_to(Quarantine::most_bytes);
   }
 
-  void* allocate_on(Stream stream, std::size_t bytes) override {
-    void* block = with_room([&] { return inner_.allocate_on(stream, bytes); });
+  void* allocate_on(Stream stream, std::size_t bytes, Pool pool) override {
+    void* block = with_room([&] { return inner_.allocate_on(stream, bytes, pool); });
     try {
       inner_.fill({block, poison, bytes}, stream);
       enter(block, {MemoryKind::device, bytes, true});
@@ -125,6 +125,7 @@ class Ledger final : public Memory {
   }
 
   void release_scratch(void* block, Stream stream) noexcept override { inner_.release_scratch(block, stream); }
+  Pools& pools() override { return inner_.pools(); }
   void pin(void* block, std::size_t bytes) override { inner_.pin(block, bytes); }
   void unpin(void* block) override { inner_.unpin(block); }
   void advise(const ManagedRange& range, Advice advice) override { inner_.advise(range, advice); }

@@ -3,6 +3,7 @@
 
 #include "core/problems/dense.hpp"
 #include "core/problems/fft.hpp"
+#include "core/problems/random.hpp"
 #include "core/problems/small_matrices.hpp"
 #include "core/problems/solver_steps.hpp"
 #include "core/problems/sparse.hpp"
@@ -11,7 +12,8 @@
 namespace sheaf {
 
 /// Every problem that a back end solves. A back end that lacks one does not link.
-struct KernelTable : Joined<DenseKernels, FftKernels, SmallMatrixKernels, SolverStepKernels, SparseKernels> {};
+struct KernelTable
+    : Joined<DenseKernels, FftKernels, RandomKernels, SmallMatrixKernels, SolverStepKernels, SparseKernels> {};
 
 KernelTable kernel_table(auto generic) {
   KernelTable table{};

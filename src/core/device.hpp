@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "core/pools.hpp"
+
 namespace sheaf {
 
 // Opaque to all but the back end that made them; under CUDA they are CUDA's own handles.
@@ -49,6 +51,9 @@ struct DeviceProperties {
 /// The memory that a device sets aside for the kernels of the program itself.
 enum class Limit { stack, print_buffer, heap };
 
+/// What can be asked about the way from one device to another.
+enum class Link { rank, gives_access, has_atomics, gives_array_access };
+
 class Devices {
  public:
   virtual ~Devices() = default;
@@ -63,6 +68,10 @@ class Devices {
   /// How the host waits for the current device: one of HIP's hipDeviceSchedule flags, which are CUDA's too.
   virtual unsigned schedule() = 0;
   virtual void set_schedule(unsigned flag) = 0;
+  // These two are for different devices.
+  virtual int link(int device, int peer, Link which) = 0;
+  /// Lets the current device's kernels reach the peer's memory, or stops that.
+  virtual void set_peer_access(int peer, bool is_enabled) = 0;
   /// Frees everything that was made on the current device.
   virtual void reset() = 0;
 };
@@ -87,7 +96,8 @@ struct MemoryUse {
   std::size_t total;
 };
 
-/// `height` runs of `width` bytes, a pitch apart. Either side may be host or device memory.
+/// `depth` slices of `height` runs of `width` bytes. The runs are a pitch apart, and the slices a number of rows.
+/// Either side may be host or device memory.
 struct Copy {
   void* to;
   const void* from;
@@ -95,6 +105,18 @@ struct Copy {
   std::size_t height = 1;
   std::size_t to_pitch = width;
   std::size_t from_pitch = width;
+  std::size_t depth = 1;
+  std::size_t to_rows = height;
+  std::size_t from_rows = height;
+
+  Copy slice(std::size_t index) const {
+    return {static_cast<char*>(to) + index * to_rows * to_pitch,
+            static_cast<const char*>(from) + index * from_rows * from_pitch,
+            width,
+            height,
+            to_pitch,
+            from_pitch};
+  }
 };
 
 struct Fill {
@@ -103,6 +125,12 @@ struct Fill {
   std::size_t width;
   std::size_t height = 1;
   std::size_t pitch = width;
+  std::size_t depth = 1;
+  std::size_t rows = height;
+
+  Fill slice(std::size_t index) const {
+    return {static_cast<char*>(to) + index * rows * pitch, byte, width, height, pitch};
+  }
 };
 
 /// `count` copies of a word of 2 or 4 bytes.
@@ -133,9 +161,11 @@ class Memory {
 
   virtual void* allocate(MemoryKind kind, std::size_t bytes) = 0;
   virtual void free(void* block) = 0;
-  /// Device memory whose life is ordered with a stream. Under capture these calls become steps of the graph.
-  virtual void* allocate_on(Stream stream, std::size_t bytes) = 0;
+  /// Device memory whose life is ordered with a stream. Under capture these calls become steps of the graph. A null
+  /// pool stands for the current one.
+  virtual void* allocate_on(Stream stream, std::size_t bytes, Pool pool) = 0;
   virtual void free_on(Stream stream, void* block) = 0;
+  virtual Pools& pools() = 0;
   virtual void pin(void* block, std::size_t bytes) = 0;
   virtual void unpin(void* block) = 0;
   /// Answers for any address inside a block.
@@ -192,6 +222,8 @@ class Streams {
   virtual void begin_capture(Stream stream, CaptureMode mode) = 0;
   virtual Graph end_capture(Stream stream) = 0;
   virtual CaptureStatus capture_status(Stream stream) = 0;
+  /// For a stream that is being captured: a number that no other capture has had.
+  virtual unsigned long long capture_id(Stream stream) = 0;
   /// Sets whose captures keep the calling thread from allocating and freeing, and returns the last setting.
   virtual CaptureMode exchange_capture_mode(CaptureMode mode) = 0;
   /// If the stream is being captured, keeps `owned` alive for as long as the graph, or anything made from it.

@@ -31,6 +31,8 @@ enum class Fault {
   out_of_memory,
   already_registered,
   not_registered,
+  peer_already_enabled,
+  peer_not_enabled,
   not_found,
   not_ready,
   // Stream capture.

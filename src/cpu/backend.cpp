@@ -8,6 +8,7 @@
 #include "cpu/fft/kernels.hpp"
 #include "cpu/kernels.hpp"
 #include "cpu/lapack/kernels.hpp"
+#include "cpu/random/kernels.hpp"
 #include "cpu/sparse/kernels.hpp"
 #include "kernels/solver_steps.hpp"
 

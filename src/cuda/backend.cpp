@@ -9,6 +9,7 @@
 #include "cuda/fft/kernels.hpp"
 #include "cuda/kernels.hpp"
 #include "cuda/lapack/kernels.hpp"
+#include "cuda/random/kernels.hpp"
 #include "cuda/sparse/kernels.hpp"
 #include "cuda/tuning/small_choice.hpp"
 #include "cuda/vendor/cublas.hpp"

@@ -87,6 +87,39 @@ TEST_F(BlasOffsets, OfTheBlocksOfLargeMatrices) {
   }
 }
 
+/// A and B are one vector, which is zero but for its ends.
+TEST(BlasOffsetsWithoutGaps, OfProductsWithOneSideOf64Bits) {
+  if (on_cpu()) GTEST_SKIP() << "it writes 8 GiB, and only the GPU's kernels count in 32 bits";
+  const auto input = large_offset_block(sizeof(float));
+  const auto output = large_offset_block(sizeof(float));
+  if (output == nullptr) GTEST_SKIP() << "the device has no room for 16 GiB";
+  auto* const x = static_cast<float*>(input.get());
+  auto* const y = static_cast<float*>(output.get());
+  const auto ends_of_y = [&] {
+    std::array<float, 2> ends{};
+    for (const int i : {0, 1}) ok(hipMemcpy(&ends[i], y + i * (far_offset - 1), sizeof(float), hipMemcpyDeviceToHost));
+    return ends;
+  };
+  ok(hipMemset(x, 0, far_offset * sizeof(float)));
+  ok(hipMemset(y, 0, far_offset * sizeof(float)));
+  ok(hipMemsetD32(x, std::bit_cast<int>(2.0F), 1));
+  ok(hipMemsetD32(x + far_offset - 1, std::bit_cast<int>(3.0F), 1));
+  const Blas handle;
+  const float one = 1;
+  const float ten = 10;
+  constexpr auto none = rocblas_operation_none;
+  ok(rocblas_sgemm_64(handle, none, none, far_offset, 1, 1, &one, x, far_offset, x, 1, &ten, y, far_offset));
+  EXPECT_EQ(ends_of_y(), (std::array<float, 2>{4, 6}));
+  ok(rocblas_sgemm_64(handle, none, none, 1, far_offset, 1, &one, x, 1, x, 1, &ten, y, 1));
+  EXPECT_EQ(ends_of_y(), (std::array<float, 2>{44, 66}));
+  ok(rocblas_sgemm_64(handle, none, none, 1, 1, far_offset, &one, x, 1, x, far_offset, &ten, y, 1));
+  EXPECT_EQ(ends_of_y(), (std::array<float, 2>{453, 66}));
+  ok(rocblas_ssyrk_64(handle, rocblas_fill_lower, none, 1, far_offset, &one, x, 1, &ten, y, 1));
+  EXPECT_EQ(ends_of_y(), (std::array<float, 2>{4543, 66}));
+  ok(rocblas_sgeam_64(handle, none, none, far_offset, 1, &one, x, far_offset, &ten, x, far_offset, y, far_offset));
+  EXPECT_EQ(ends_of_y(), (std::array<float, 2>{22, 33}));
+}
+
 /// The triangle is zero but for the element beside its last one, which is 3.
 TEST(BlasOffsetsWithoutGaps, OfAPackedTriangle) {
   constexpr int n = 65'540;

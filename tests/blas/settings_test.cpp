@@ -84,6 +84,8 @@ TEST(BlasWorkspace, Owners) {
   EXPECT_EQ(state(handle), std::tuple(false, false, 256));
   ok(rocblas_set_workspace(handle, nullptr, 256));
   EXPECT_EQ(state(handle), std::tuple(true, false, 0));
+  ok(hipblasSetWorkspace(handle, memory.get(), 128));
+  EXPECT_EQ(state(handle), std::tuple(false, false, 128));
   EXPECT_FALSE(rocblas_is_managing_device_memory(nullptr));
   EXPECT_EQ(rocblas_set_workspace(nullptr, nullptr, 0), rocblas_status_invalid_handle);
   EXPECT_EQ(rocblas_get_device_memory_size(handle, nullptr), rocblas_status_invalid_pointer);

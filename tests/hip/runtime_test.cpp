@@ -55,6 +55,64 @@ TEST(Devices, KeepTheirLimitsAndFlags) {
   EXPECT_EQ(hipSetDeviceFlags(32), hipErrorInvalidValue);
 }
 
+TEST(Devices, TakeCacheHintsWithoutEffect) {
+  hipFuncCache_t cache{};
+  hipSharedMemConfig banks{};
+  ok(hipDeviceSetCacheConfig(hipFuncCachePreferL1));
+  ok(hipDeviceSetSharedMemConfig(hipSharedMemBankSizeEightByte));
+  ok(hipDeviceGetCacheConfig(&cache));
+  ok(hipDeviceGetSharedMemConfig(&banks));
+  EXPECT_EQ(std::pair(cache, banks), std::pair(hipFuncCachePreferNone, hipSharedMemBankSizeFourByte));
+  EXPECT_EQ(hipDeviceSetSharedMemConfig(static_cast<hipSharedMemConfig>(3)), hipErrorInvalidValue);
+}
+
+TEST(Devices, AreNotTheirOwnPeersButCopyToThemselves) {
+  int answer = 1;
+  ok(hipDeviceCanAccessPeer(&answer, 0, 0));
+  EXPECT_EQ(answer, 0);
+  EXPECT_EQ(hipDeviceEnablePeerAccess(0, 0), hipErrorInvalidDevice);
+  EXPECT_EQ(hipDeviceDisablePeerAccess(99), hipErrorInvalidDevice);
+  EXPECT_EQ(hipDeviceGetP2PAttribute(&answer, hipDevP2PAttrAccessSupported, 0, 0), hipErrorInvalidDevice);
+  const DeviceArray<int> array{1, 2, 3};
+  ok(hipMemcpyPeer(array.get() + 1, 0, array.get(), 0, sizeof(int)));
+  ok(hipMemcpyPeerAsync(array.get(), 0, array.get() + 2, 0, sizeof(int)));
+  EXPECT_EQ(hipMemcpyPeer(array.get() + 2, 99, array.get() + 1, 0, sizeof(int)), hipErrorInvalidDevice);
+  EXPECT_EQ(array.host(), (std::vector{3, 1, 3}));
+}
+
+TEST(Devices, EnableAccessToAPeerOnce) {
+  int can = 0;
+  if (hipDeviceCanAccessPeer(&can, 0, 1) != hipSuccess || can == 0) GTEST_SKIP() << "it needs two linked GPUs";
+  EXPECT_EQ(hipDeviceDisablePeerAccess(1), hipErrorPeerAccessNotEnabled);
+  ok(hipDeviceEnablePeerAccess(1, 0));
+  EXPECT_EQ(hipDeviceEnablePeerAccess(1, 0), hipErrorPeerAccessAlreadyEnabled);
+  ok(hipDeviceDisablePeerAccess(1));
+}
+
+TEST(Captures, EachHasAnIdThatJoinedStreamsShare) {
+  const Stream origin;
+  const Stream joined;
+  const Event event;
+  const auto id_of = [](hipStream_t stream) {
+    hipStreamCaptureStatus status{};
+    unsigned long long id = 0;
+    ok(hipStreamGetCaptureInfo(stream, &status, &id));
+    return status == hipStreamCaptureStatusActive ? std::optional(id) : std::nullopt;
+  };
+  std::optional<unsigned long long> first;
+  const Replay forked(origin, [&] {
+    first = id_of(origin);
+    EXPECT_FALSE(id_of(joined));
+    ok(hipEventRecord(event, origin));
+    ok(hipStreamWaitEvent(joined, event));
+    EXPECT_EQ(id_of(joined), first);
+    ok(hipEventRecord(event, joined));
+    ok(hipStreamWaitEvent(origin, event));
+  });
+  EXPECT_TRUE(first);
+  const Replay second(origin, [&] { EXPECT_NE(id_of(origin), first); });
+}
+
 TEST(Pointers, AnInteriorAddressTellsItsBlock) {
   const DeviceArray<char> block(1000);
   const DeviceArray<char> other(1000);

@@ -12,7 +12,7 @@ function(sheaf_kernel_tests target)
   target_link_libraries(${target} PRIVATE sheaf GTest::gtest_main)
 endfunction()
 
-set(on_any_target block_test.hip launch_test.hip numbers_test.hip)
+set(on_any_target block_test.hip launch_test.hip numbers_test.hip random_test.hip)
 # What the rewriter makes of a source must raise no warning of its own.
 set(for_cpu --offload-arch=cpu -Wall -Wextra -Wpedantic -Wshadow)
 if(SHEAF_WERROR)

@@ -32,8 +32,8 @@ class Benchmark(unittest.TestCase):
         return ("spgemm", "--only", "mtx", "--matrices", self.work / "a, b.mtx")
 
     def test_one_case_of_each_dense_workload(self):
-        cases = "T95 .* direct float|^21 of 128x128x128 float|of length 1500"
-        self.assertEqual(len(self.flops("legendre", "gemm", "asum", "--only", cases)), 3)
+        cases = "T95 .* direct float|^21 of 128x128x128 float|of length 1500|MRG32K3A normal float"
+        self.assertEqual(len(self.flops("legendre", "gemm", "asum", "random", "--only", cases)), 4)
 
     def test_shapes_fills_each_batch_and_times_the_slowest_again(self):
         flops = self.flops("shapes", "--only", "^(1x1x2|64x64x64) float")

@@ -20,10 +20,11 @@ NUMBERS = {
     "double|hipfftDoubleReal": "real(c_double)",
     "roc(blas|sparse)_float_complex|hip(blas|fft)?Complex": "complex(c_float_complex)",
     "roc(blas|sparse)_double_complex|hip(blas|fft)?DoubleComplex": "complex(c_double_complex)",
-    "int|roc(blas|solver|sparse)_int|u?int32_t": "integer(c_int)",
-    "int64_t|long long|rocblas_stride|hipblasStride": "integer(c_int64_t)",
+    "(unsigned )?int|roc(blas|solver|sparse)_int|u?int32_t": "integer(c_int)",
+    "int64_t|(unsigned )?long long|rocblas_stride|hipblasStride": "integer(c_int64_t)",
     "size_t": "integer(c_size_t)",
-    "signed char": "character(kind=c_char)",
+    "unsigned short": "integer(c_short)",
+    "(un)?signed char": "character(kind=c_char)",
 }
 # hipfort takes these as variables, and puts "my" before a name that means something in Fortran.
 VARIABLES = "alpha|beta|[cs]|tol|boost_val|position|nnzTotalDevHostPtr|pBufferSize.*|size|threshold|ncolors"
@@ -48,7 +49,7 @@ def declarations(header, status, variables):
         return "my" * (name in RENAMED) + name, ftype, is_array
 
     found = re.findall(rf"\b{status} (\w+)\((.*?)\);", text)
-    has_fortran = ((name, listed) for name, listed in found if not re.search(r"(_v2|_64)$|^hipsolverDn", name))
+    has_fortran = ((name, listed) for name, listed in found if not re.search(r"(_v2|_64|_uint4)$|^hipsolverDn", name))
     return {name: [parameter(each) for each in listed.split(",") if each != "void"] for name, listed in has_fortran}
 
 
@@ -147,6 +148,12 @@ class Calls(unittest.TestCase):
 
     def test_rocfft(self):
         self.check("rocfft", "rocfft_status", 15, variables="size_in_bytes")
+
+    def test_rocrand(self):
+        self.check("rocrand", "rocrand_status", 20)
+
+    def test_hiprand(self):
+        self.check("hiprand", "hiprandStatus_t", 19)
 
     def test_hicblas_and_hicfft_abort_on_a_section_that_they_would_misread(self):
         self.build(HICBLAS_SECTIONS)

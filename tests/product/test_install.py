@@ -119,6 +119,10 @@ class Installed(unittest.TestCase):
         output = run(self.work / "a.out", status=4)
         self.assertRegex(output, r"^ ROCBLAS ERROR: Error code = +4\n rocblas_sgemm: lda is 3, but A has 4 rows\n$")
 
+    def test_a_fortran_program_with_a_kernel_a_transform_and_a_solver(self):
+        self.hipfc(*(Path(__file__).parent / "whole").iterdir())
+        self.assertEqual(run(self.work / "a.out"), "ok\n")
+
     def test_hipmalloc_stops_on_a_bad_mix_of_keywords(self):
         self.hipfc(self.write("bad.f90", "use hipfort\nreal, pointer :: x(:)\ni = hipMalloc(x, lbounds=[1])\nend\n"))
         self.assertIn("hipMalloc: give exactly one of", run(self.work / "a.out", status=1))
@@ -175,14 +179,16 @@ class Installed(unittest.TestCase):
             "CMakeLists.txt",
             """cmake_minimum_required(VERSION 3.25)
             project(Outside CXX Fortran)
-            foreach(package Sheaf HIP hip rocblas hipblas hipsparse rocsparse rocsolver hipsolver rocfft hipfort)
+            foreach(package Sheaf HIP hip rocblas hipblas hipsparse rocsparse rocsolver hipsolver rocfft hipfort
+                            rocrand hiprand)
               find_package(${package} REQUIRED)
             endforeach()
             add_executable(in_cpp cpp/batched_asum.cpp)
             target_link_libraries(in_cpp roc::rocblas roc::hipblas roc::hipsparse hip::host)
             target_link_libraries(in_cpp roc::rocsparse roc::rocsolver roc::hipsolver roc::rocfft Sheaf::hipfft)
+            target_link_libraries(in_cpp roc::rocrand hip::hiprand)
             add_executable(in_fortran fortran/batched_asum.f90)
-            target_link_libraries(in_fortran hipfort::rocblas hipfort::hipfft hipfort::rocfft)""",
+            target_link_libraries(in_fortran hipfort::rocblas hipfort::hipfft hipfort::hiprand hipfort::roctx)""",
         )
         self.build()
         self.assertEqual(run(self.work / "out/in_cpp"), SUMS)

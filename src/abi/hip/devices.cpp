@@ -211,7 +211,7 @@ void properties(hipDeviceProp_tR0600* out, int device) {
       is_gpu ? out->sharedMemPerMultiprocessor - out->reservedSharedMemPerBlock : out->sharedMemPerBlock;
   out->unifiedAddressing = 1;
   out->hostRegisterSupported = 1;
-  out->memoryPoolsSupported = 1;  // Programs ask this before they call hipMallocAsync.
+  out->memoryPoolsSupported = 1;
 }
 
 void properties(hipDeviceProp_tR0000* out, int device) {
@@ -256,12 +256,18 @@ void choose_device(int* device, const hipDeviceProp_tR0000* wanted) {
   pointee("device", device) = best_device(pointee("prop", wanted));
 }
 
-// A device reaches another's memory only once that is enabled, which Sheaf has no call for. Copies need no such access.
-void can_access_peer(int* answer, int device, int peer) {
-  checked_device(device);
-  checked_device(peer);
-  pointee("canAccessPeer", answer) = 0;
+// As on ROCm, these four hints have no effect.
+void set_cache_config(hipFuncCache_t config) {
+  decode_range<int>("cacheConfig", config, hipFuncCachePreferNone, hipFuncCachePreferEqual);
 }
+
+void get_cache_config(hipFuncCache_t* config) { pointee("cacheConfig", config) = hipFuncCachePreferNone; }
+
+void set_bank_size(hipSharedMemConfig config) {
+  decode_range<int>("config", config, hipSharedMemBankSizeDefault, hipSharedMemBankSizeEightByte);
+}
+
+void get_bank_size(hipSharedMemConfig* config) { pointee("pConfig", config) = hipSharedMemBankSizeFourByte; }
 
 void get_limit(std::size_t* bytes, hipLimit_t limit) {
   pointee("pValue", bytes) = devices().limit(decode_limit(limit));

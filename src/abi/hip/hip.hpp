@@ -7,7 +7,7 @@
 
 namespace sheaf::abi {
 
-// hip_devices.cpp
+// devices.cpp
 void init(unsigned flags);
 void hip_version(int* version);
 void device_count(int* count);
@@ -27,7 +27,10 @@ void bus_id(char* text, int length, int device);
 void device_on_bus(int* device, const char* text);
 void choose_device(int* device, const hipDeviceProp_tR0600* wanted);
 void choose_device(int* device, const hipDeviceProp_tR0000* wanted);
-void can_access_peer(int* answer, int device, int peer);
+void set_cache_config(hipFuncCache_t config);
+void get_cache_config(hipFuncCache_t* config);
+void set_bank_size(hipSharedMemConfig config);
+void get_bank_size(hipSharedMemConfig* config);
 void get_limit(std::size_t* bytes, hipLimit_t limit);
 void set_limit(hipLimit_t limit, std::size_t bytes);
 void get_device_flags(unsigned* flags);
@@ -35,7 +38,7 @@ void set_device_flags(unsigned flags);
 /// Returns the number if there is such a device.
 int checked_device(int device);
 
-// hip_memory.cpp
+// memory.cpp
 /// On which stream a transfer runs, and whether the call waits for it.
 struct Timing {
   Stream stream;
@@ -53,6 +56,7 @@ void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::
 void allocate_pitched(void** block, std::size_t* pitch, std::size_t width, std::size_t height, unsigned element_bytes);
 void free_block(void* block);
 void allocate_on(void** block, std::size_t bytes, hipStream_t stream);
+void allocate_on(void** block, std::size_t bytes, hipMemPool_t pool, hipStream_t stream);
 void free_on(void* block, hipStream_t stream);
 void pin(void* block, std::size_t bytes, unsigned flags);
 void unpin(void* block);
@@ -63,7 +67,31 @@ void fill_words(const WordFill& fill, Timing timing);
 void advise(const ManagedRange& range, hipMemoryAdvise advice);
 void prefetch(const ManagedRange& range, hipStream_t stream);
 
-// hip_pointers.cpp
+// boxes.cpp
+void allocate_box(hipPitchedPtr* array, const hipExtent& extent);
+void copy_box(const hipMemcpy3DParms* parameters, Timing timing);
+void fill_box(const hipPitchedPtr& array, int byte, const hipExtent& extent, Timing timing);
+
+// peers.cpp
+void can_access_peer(int* answer, int device, int peer);
+void link_attribute(int* value, hipDeviceP2PAttr attribute, int device, int peer);
+void set_peer_access(int peer, unsigned flags, bool is_enabled);
+void copy_between(int to_device, int from_device, const Copy& bytes, Timing timing);
+
+// pools.cpp
+Pool checked_pool(hipMemPool_t pool);
+void create_pool(hipMemPool_t* pool, const hipMemPoolProps* properties);
+void destroy_pool(hipMemPool_t pool);
+void default_pool(hipMemPool_t* pool, int device);
+void current_pool(hipMemPool_t* pool, int device);
+void select_pool(int device, hipMemPool_t pool);
+void trim_pool(hipMemPool_t pool, std::size_t kept_bytes);
+void get_pool_attribute(hipMemPool_t pool, hipMemPoolAttr attribute, void* value);
+void set_pool_attribute(hipMemPool_t pool, hipMemPoolAttr attribute, const void* value);
+void get_pool_access(hipMemAccessFlags* flags, hipMemPool_t pool, const hipMemLocation* location);
+void set_pool_access(hipMemPool_t pool, const hipMemAccessDesc* list, std::size_t count);
+
+// pointers.cpp
 /// Notes the flags with which a block was pinned, which no back end keeps.
 void note_pin_flags(const void* block, unsigned flags);
 /// For a block that has just been freed or unregistered.
@@ -75,7 +103,7 @@ void block_range(void** start, std::size_t* bytes, const void* address);
 void pin_flags(unsigned* flags, const void* address);
 void mapped_address(void** mapped, void* address, unsigned flags);
 
-// hip_streams.cpp
+// streams.cpp
 void create_stream(hipStream_t* stream, unsigned flags, int priority = 0);
 void destroy_stream(hipStream_t stream);
 void stream_flags(hipStream_t stream, unsigned* flags);
@@ -98,6 +126,7 @@ void elapsed_time(float* milliseconds, hipEvent_t start, hipEvent_t stop);
 void begin_capture(hipStream_t stream, hipStreamCaptureMode mode);
 void end_capture(hipStream_t stream, hipGraph_t* graph);
 void capture_status(hipStream_t stream, hipStreamCaptureStatus* status);
+void capture_info(hipStream_t stream, hipStreamCaptureStatus* status, unsigned long long* id);
 void exchange_capture_mode(hipStreamCaptureMode* mode);
 void create_graph(hipGraph_t* graph, unsigned flags);
 void add_empty_node(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after, std::size_t count);

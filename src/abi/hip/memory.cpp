@@ -48,8 +48,19 @@ void audit_copy(const Copy& copy, hipMemcpyKind kind) {
     if (kind == hipMemcpyDefault) return check::Reader::either;
     return kind == hipMemcpyHostToHost || kind == also_on_host ? check::Reader::host : check::Reader::device;
   };
-  check::audit_copy(runtime::backend(), copy, {"the destination", reader(hipMemcpyDeviceToHost)},
-                    {"the source", reader(hipMemcpyHostToDevice)}, Fault::bad_direction);
+  // A box must lie in one block. Only its slices can tell whether the two sides overlap.
+  const auto audit_span = [&](const char* name, const void* start, std::size_t rows, std::size_t pitch) {
+    const Layout span = check::pitched(copy.width, (copy.depth - 1) * rows + copy.height, pitch);
+    check::audit(runtime::backend(), nullptr, {name, start, 1, span, false, check::Reader::either});
+  };
+  if (copy.depth > 1) {
+    audit_span("the destination", copy.to, copy.to_rows, copy.to_pitch);
+    audit_span("the source", copy.from, copy.from_rows, copy.from_pitch);
+  }
+  for (std::size_t index = 0; index < copy.depth; ++index) {
+    check::audit_copy(runtime::backend(), copy.slice(index), {"the destination", reader(hipMemcpyDeviceToHost)},
+                      {"the source", reader(hipMemcpyHostToDevice)}, Fault::bad_direction);
+  }
 }
 
 void audit_fill(const void* to, std::size_t element_bytes, Layout layout) {
@@ -111,7 +122,13 @@ void free_block(void* block) {
 }
 
 void allocate_on(void** block, std::size_t bytes, hipStream_t stream) {
-  if (prepare(block, bytes)) *block = memory().allocate_on(inner(stream), bytes);
+  if (prepare(block, bytes)) *block = memory().allocate_on(inner(stream), bytes, nullptr);
+}
+
+void allocate_on(void** block, std::size_t bytes, hipMemPool_t pool, hipStream_t stream) {
+  const bool is_wanted = prepare(block, bytes);
+  const Pool source = checked_pool(pool);
+  if (is_wanted) *block = memory().allocate_on(inner(stream), bytes, source);
 }
 
 void free_on(void* block, hipStream_t stream) {
@@ -162,7 +179,9 @@ void fill(const Fill& fill, Timing timing) {
   if (fill.width == 0 || fill.height == 0) return;
   check_pointer("dst", fill.to);
   require(fill.pitch >= fill.width, Fault::bad_value, "pitch is ", fill.pitch, ", but the width is ", fill.width);
-  if (runtime::backend().is_checked) audit_fill(fill.to, 1, check::pitched(fill.width, fill.height, fill.pitch));
+  if (runtime::backend().is_checked) {
+    audit_fill(fill.to, 1, check::pitched(fill.width, (fill.depth - 1) * fill.rows + fill.height, fill.pitch));
+  }
   transfer(timing, [&](Memory& target) { target.fill(fill, timing.stream); });
 }
 

@@ -142,6 +142,11 @@ void capture_status(hipStream_t stream, hipStreamCaptureStatus* status) {
   pointee("pCaptureStatus", status) = static_cast<hipStreamCaptureStatus>(streams().capture_status(inner(stream)));
 }
 
+void capture_info(hipStream_t stream, hipStreamCaptureStatus* status, unsigned long long* id) {
+  capture_status(stream, status);
+  if (*status == hipStreamCaptureStatusActive && id != nullptr) *id = streams().capture_id(inner(stream));
+}
+
 void exchange_capture_mode(hipStreamCaptureMode* mode) {
   const CaptureMode wanted = decode_mode(pointee("mode", mode));
   *mode = static_cast<hipStreamCaptureMode>(streams().exchange_capture_mode(wanted));

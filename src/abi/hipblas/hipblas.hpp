@@ -1,6 +1,7 @@
 // What the entry points of hipBLAS forward to. Its handle is rocBLAS's.
 #pragma once
 
+#include "abi/call/workspace.hpp"
 #include "abi/hipblas/grouped.hpp"
 #include "abi/rocblas/settings.hpp"
 #include "abi/rocblas/transfers.hpp"

@@ -22,6 +22,7 @@ class Capture {
   ~Capture() { --open; }
 
   Stream origin() const { return origin_; }
+  unsigned long long id() const { return id_; }
   CaptureStatus status() const { return invalidated_ ? CaptureStatus::invalidated : CaptureStatus::active; }
 
   [[noreturn]] void invalidate(Fault fault, const char* cause) {
@@ -40,6 +41,9 @@ class Capture {
   }
 
  private:
+  static inline unsigned long long last_id = 0;
+
+  unsigned long long id_ = ++last_id;
   Stream origin_;
   bool invalidated_ = false;
   std::vector<Step> steps_;

@@ -30,6 +30,10 @@ class HostDevices final : public Devices {
   int count() override { return 1; }
   int current() override { return 0; }
   void select(int /*device*/) override {}
+  // With one device, nothing calls these two.
+  int link(int /*device*/, int /*peer*/, Link /*which*/) override { return 0; }
+  void set_peer_access(int /*peer*/, bool /*is_enabled*/) override {}
+
   std::size_t limit(Limit which) override { return limits_[static_cast<int>(which)]; }
   void set_limit(Limit which, std::size_t bytes) override { limits_[static_cast<int>(which)] = bytes; }
   unsigned schedule() override { return schedule_; }

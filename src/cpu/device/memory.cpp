@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 
+#include "core/counting_pools.hpp"
 #include "core/error.hpp"
 #include "core/fork_safe_mutex.hpp"
 #include "cpu/device/device.hpp"
@@ -48,11 +49,17 @@ class HostMemory final : public Memory {
   }
 
   /// A graph keeps the task, and so has the block at the same address in every launch.
-  void* allocate_on(Stream stream, std::size_t bytes) override {
+  void* allocate_on(Stream stream, std::size_t bytes, Pool pool) override {
     const std::shared_ptr<void> storage = reserve(bytes);
     if (streams().capture_status(stream) == CaptureStatus::none) {
       submit(stream, [] {});  // The null stream may refuse work.
-      enter(MemoryKind::device, bytes, storage);
+      pools_.charge(pool, 0, storage.get(), bytes);
+      try {
+        enter(MemoryKind::device, bytes, storage);
+      } catch (...) {
+        pools_.refund(storage.get());
+        throw;
+      }
     } else {
       submit(stream, [this, bytes, storage] { enter(MemoryKind::device, bytes, storage); });
       const std::scoped_lock lock(mutex_);
@@ -63,8 +70,12 @@ class HostMemory final : public Memory {
   }
 
   void free_on(Stream stream, void* block) override {
+    // What the stream allocates next may count on the room.
+    if (streams().capture_status(stream) == CaptureStatus::none) pools_.refund(block);
     submit(stream, [this, block] { strike_out(block); });
   }
+
+  Pools& pools() override { return pools_; }
 
   void pin(void* block, std::size_t bytes) override {
     const std::scoped_lock lock(mutex_);
@@ -94,9 +105,12 @@ class HostMemory final : public Memory {
   /// As on ROCm, a copy from or to pageable memory has finished when its call returns.
   void copy(const Copy& copy, Stream stream) override {
     const auto work = [copy] {
-      for (std::size_t run = 0; run < copy.height; ++run) {
-        std::memmove(static_cast<char*>(copy.to) + run * copy.to_pitch,
-                     static_cast<const char*>(copy.from) + run * copy.from_pitch, copy.width);
+      for (std::size_t index = 0; index < copy.depth; ++index) {
+        const Copy slice = copy.slice(index);
+        for (std::size_t run = 0; run < copy.height; ++run) {
+          std::memmove(static_cast<char*>(slice.to) + run * copy.to_pitch,
+                       static_cast<const char*>(slice.from) + run * copy.from_pitch, copy.width);
+        }
       }
     };
     if (!may_defer()) return work();
@@ -105,8 +119,10 @@ class HostMemory final : public Memory {
 
   void fill(const Fill& fill, Stream stream) override {
     submit(stream, [fill] {
-      for (std::size_t run = 0; run < fill.height; ++run) {
-        std::memset(static_cast<char*>(fill.to) + run * fill.pitch, fill.byte, fill.width);
+      for (std::size_t index = 0; index < fill.depth; ++index) {
+        for (std::size_t run = 0; run < fill.height; ++run) {
+          std::memset(static_cast<char*>(fill.slice(index).to) + run * fill.pitch, fill.byte, fill.width);
+        }
       }
     });
   }
@@ -144,6 +160,7 @@ class HostMemory final : public Memory {
   }
 
   void free_all() {
+    pools_.refund_all(0);
     const std::scoped_lock lock(mutex_);
     allocated_.clear();
     pinned_.clear();
@@ -193,11 +210,13 @@ class HostMemory final : public Memory {
   }
 
   void strike_out(void* block) {
+    pools_.refund(block);
     const std::scoped_lock lock(mutex_);
     require(allocated_.erase(key(block)) == 1, Fault::bad_value, block,
             " is not the start of a block that is still allocated");
   }
 
+  CountingPools pools_;
   ForkSafeMutex mutex_;
   std::uint64_t serial_ = 0;
   Blocks<Block> allocated_;

@@ -175,6 +175,12 @@ class StreamTable final : public Streams {
     return state->capture->status();
   }
 
+  unsigned long long capture_id(Stream stream) override {
+    const std::scoped_lock lock(mutex_);
+    const auto capture = capture_of(stream);
+    return capture != nullptr ? capture->id() : 0;
+  }
+
   CaptureMode exchange_capture_mode(CaptureMode mode) override { return std::exchange(thread_mode, mode); }
 
   void retain(Stream stream, std::shared_ptr<const void> owned) override {

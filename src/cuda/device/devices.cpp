@@ -1,5 +1,6 @@
 #include "core/error.hpp"
 #include "cuda/device/device.hpp"
+#include "cuda/device/pools.hpp"
 
 namespace sheaf::cuda {
 namespace {
@@ -45,7 +46,19 @@ class CudaDevices final : public Devices {
 
   void set_schedule(unsigned flag) override { check(cudaSetDeviceFlags(flag)); }
 
+  int link(int device, int peer, Link which) override {
+    static_assert(cudaDevP2PAttrPerformanceRank == 1 && cudaDevP2PAttrCudaArrayAccessSupported == 4);
+    int value = 0;
+    check(cudaDeviceGetP2PAttribute(&value, static_cast<cudaDeviceP2PAttr>(static_cast<int>(which) + 1), device, peer));
+    return value;
+  }
+
+  void set_peer_access(int peer, bool is_enabled) override {
+    check(is_enabled ? cudaDeviceEnablePeerAccess(peer, 0) : cudaDeviceDisablePeerAccess(peer));
+  }
+
   void reset() override {
+    if (CountingPools* counting = counting_pools()) counting->refund_all(current());
     release_orphans();
     Gpu::forget_current();
     check(cudaDeviceReset());

@@ -16,12 +16,15 @@ Fault fault_of(cudaError_t status) {
     case cudaErrorCudartUnloading:              return Fault::not_initialized;
     case cudaErrorNoDevice:
     case cudaErrorInsufficientDriver:           return Fault::no_device;
+    case cudaErrorPeerAccessUnsupported:
     case cudaErrorInvalidDevice:                return Fault::bad_device;
     case cudaErrorInvalidResourceHandle:
     case cudaErrorContextIsDestroyed:           return Fault::bad_resource;
     case cudaErrorMemoryAllocation:             return Fault::out_of_memory;
     case cudaErrorHostMemoryAlreadyRegistered:  return Fault::already_registered;
     case cudaErrorHostMemoryNotRegistered:      return Fault::not_registered;
+    case cudaErrorPeerAccessAlreadyEnabled:     return Fault::peer_already_enabled;
+    case cudaErrorPeerAccessNotEnabled:         return Fault::peer_not_enabled;
     case cudaErrorNotReady:                     return Fault::not_ready;
     case cudaErrorIllegalState:                 return Fault::illegal_state;
     case cudaErrorStreamCaptureUnsupported:     return Fault::capture_unsupported;

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "cuda/device/driver.hpp"
+#include "cuda/device/pools.hpp"
 
 namespace sheaf::cuda {
 namespace {
@@ -68,6 +69,16 @@ GraphBlocks& graph_blocks() {
   return blocks;
 }
 
+void* take(Stream stream, std::size_t bytes, Pool pool) {
+  if (BlockCache* cache = cache_for(stream)) return cache->take(bytes, native(stream));
+  const RelaxedCapture relaxed;
+  void* block = nullptr;
+  check(pool != nullptr ? cudaMallocFromPoolAsync(&block, bytes, native(pool), native(stream))
+                        : cudaMallocAsync(&block, bytes, native(stream)));
+  if (cudaGraph_t graph = capture_of(stream)) graph_blocks().add(graph, block, bytes);
+  return block;
+}
+
 class CudaMemory final : public Memory {
  public:
   void* allocate(MemoryKind kind, std::size_t bytes) override {
@@ -86,23 +97,32 @@ class CudaMemory final : public Memory {
     const auto [kind, device] = locate(block);
     // cudaFree waits for queued work only if the block is a plain one.
     if (kind == MemoryKind::device && is_stream_ordered(block)) synchronize_device(device);
+    if (CountingPools* counting = counting_pools()) counting->refund(block);
     check(kind == MemoryKind::pinned ? cudaFreeHost(block) : cudaFree(block));
   }
 
-  void* allocate_on(Stream stream, std::size_t bytes) override {
-    if (BlockCache* cache = cache_for(stream)) return cache->take(bytes, native(stream));
-    const RelaxedCapture relaxed;
-    void* block = nullptr;
-    check(cudaMallocAsync(&block, bytes, native(stream)));
-    if (cudaGraph_t graph = capture_of(stream)) graph_blocks().add(graph, block, bytes);
+  void* allocate_on(Stream stream, std::size_t bytes, Pool pool) override {
+    CountingPools* counting = counting_pools();
+    void* block = take(stream, bytes, counting != nullptr ? nullptr : pool);
+    if (counting == nullptr || capture_of(stream) != nullptr) return block;
+    try {
+      counting->charge(pool, devices().current(), block, bytes);
+    } catch (...) {
+      free_on(stream, block);
+      throw;
+    }
     return block;
   }
 
   void free_on(Stream stream, void* block) override {
-    if (BlockCache* cache = cache_for(stream)) return cache->give_back(block, native(stream));
+    BlockCache* cache = cache_for(stream);
+    if (CountingPools* counting = counting_pools()) counting->refund(block);
+    if (cache != nullptr) return cache->give_back(block, native(stream));
     const RelaxedCapture relaxed;
     check(cudaFreeAsync(block, native(stream)));
   }
+
+  Pools& pools() override { return cuda::pools(); }
 
   void pin(void* block, std::size_t bytes) override {
     check(cudaHostRegister(block, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped));
@@ -148,15 +168,25 @@ class CudaMemory final : public Memory {
 
   // The pitched calls have limits that the flat ones lack.
   void copy(const Copy& copy, Stream stream) override {
-    const auto& [to, from, width, height, to_pitch, from_pitch] = copy;
+    const auto& [to, from, width, height, to_pitch, from_pitch, depth, to_rows, from_rows] = copy;
     const RelaxedCapture relaxed;  // A copy of pageable memory may wait.
+    if (depth > 1) {
+      cudaMemcpy3DParms box{};
+      box.dstPtr = {to, to_pitch, width, to_rows};
+      box.srcPtr = {const_cast<void*>(from), from_pitch, width, from_rows};
+      box.extent = {width, height, depth};
+      box.kind = cudaMemcpyDefault;
+      return check(cudaMemcpy3DAsync(&box, native(stream)));
+    }
     check(height == 1
               ? cudaMemcpyAsync(to, from, width, cudaMemcpyDefault, native(stream))
               : cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, cudaMemcpyDefault, native(stream)));
   }
 
   void fill(const Fill& fill, Stream stream) override {
-    const auto& [to, byte, width, height, pitch] = fill;
+    const auto& [to, byte, width, height, pitch, depth, rows] = fill;
+    if (depth > 1)
+      return check(cudaMemset3DAsync({to, pitch, width, rows}, byte, {width, height, depth}, native(stream)));
     check(height == 1 ? cudaMemsetAsync(to, byte, width, native(stream))
                       : cudaMemset2DAsync(to, pitch, byte, width, height, native(stream)));
   }

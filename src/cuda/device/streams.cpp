@@ -107,6 +107,13 @@ class CudaStreams final : public Streams {
     return static_cast<CaptureStatus>(status);
   }
 
+  unsigned long long capture_id(Stream stream) override {
+    cudaStreamCaptureStatus status{};
+    unsigned long long id = 0;
+    check(cudaStreamGetCaptureInfo(native(stream), &status, &id));
+    return id;
+  }
+
   CaptureMode exchange_capture_mode(CaptureMode mode) override {
     auto exchanged = static_cast<cudaStreamCaptureMode>(mode);
     check(cudaThreadExchangeStreamCaptureMode(&exchanged));

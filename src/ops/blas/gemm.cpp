@@ -79,6 +79,27 @@ void multiply_and_combine(const Context& context, const Gemm<T>& whole) {
   });
 }
 
+/// The GPU's kernels count rows, columns and terms in 32 bits.
+constexpr Index longest_side = Index{1} << 30;
+
+template <class T>
+void multiply_in_halves(const Context& context, const Gemm<T>& whole) {
+  Index Gemm<T>::*const side = whole.m > longest_side   ? &Gemm<T>::m
+                               : whole.n > longest_side ? &Gemm<T>::n
+                                                        : &Gemm<T>::k;
+  Gemm<T> first = whole;
+  first.*side = round_up(whole.*side / 2, 256);
+  const auto start = [&](Index Gemm<T>::*along) { return along == side ? first.*side : 0; };
+  Gemm<T> second = whole;
+  second.*side -= first.*side;
+  second.a = whole.a.from(start(&Gemm<T>::m), start(&Gemm<T>::k), whole.op_a);
+  second.b = whole.b.from(start(&Gemm<T>::k), start(&Gemm<T>::n), whole.op_b);
+  second.c = whole.c.from(start(&Gemm<T>::m), start(&Gemm<T>::n));
+  if (side == &Gemm<T>::k) second.beta = Scalar<T>::real(1);
+  multiply(context, first);
+  multiply(context, second);
+}
+
 template <class T>
 bool is_known_and_real(const Scalar<T>& scalar) {
   return scalar.address == nullptr && imaginary_part(scalar.value) == 0;
@@ -116,6 +137,7 @@ void multiply(const Context& caller, const Gemm<T>& problem) {
 
   const auto& [op_a, op_b, m, n, k, alpha, a, b, beta, c, count] = problem;
   if (alpha.known_to_be(0)) return context.run(AddTerms<T>{m, n, 0, nullptr, beta, c, count});
+  if (std::max({m, n, k}) > longest_side) return multiply_in_halves(context, problem);
   if (is_complex<T> && n == 1 && op_b != Op::conjugate_transpose) {
     // The complex kernels copy A, which would take longer than this whole product.
     const Layout layout = op_a == Op::none ? Layout::general(m, k, a.ld) : Layout::general(k, m, a.ld);
