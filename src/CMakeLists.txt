@@ -44,6 +44,16 @@ if(SHEAF_SANITIZE)
   set_property(SOURCE ${kernels} PROPERTY COMPILE_OPTIONS -O1)
   target_compile_definitions(sheaf PRIVATE SHEAF_SANITIZED)
 endif()
+# Highway's NEON code asks for the AES instructions, and GCC inlines it into implicit constructors only if the command
+# line allows them too. Any processor can run the result, since only intrinsics lead to those instructions.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  check_cxx_symbol_exists(__ARM_FEATURE_AES cstddef SHEAF_HAS_AES)
+  if(NOT SHEAF_HAS_AES)
+    file(GLOB_RECURSE kernels cpu/*.cpp)
+    set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS -march=armv8-a+crypto)
+    set_property(SOURCE ${kernels} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endif()
 # The register tile's loop is short enough to lose a tenth of its speed by where it starts.
 set_property(SOURCE cpu/gemm/block.cpp APPEND PROPERTY COMPILE_OPTIONS -falign-loops=64)
 # Not include/hip itself, whose library_types.h would hide CUDA's.

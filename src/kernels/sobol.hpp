@@ -71,7 +71,7 @@ class SobolWalk {
   /// For the lowest of the bits.
   SHEAF_PORTABLE void flip(std::uint64_t bits) {
 #ifdef __CUDA_ARCH__
-    fraction_ ^= directions_[__ffsll(static_cast<long long>(bits)) - 1];
+    fraction_ ^= __ldg(directions_ + __ffsll(static_cast<long long>(bits)) - 1);
 #else
     fraction_ ^= directions_[std::countr_zero(bits)];
 #endif

@@ -40,13 +40,13 @@ TEST(Pools, CountWhatIsInUse) {
   ok(hipFreeAsync(second, stream));
   ok(hipStreamSynchronize(stream));
   EXPECT_EQ(bytes_of(pool, hipMemPoolAttrUsedMemCurrent), mebibyte);
-  ok(hipFree(first));
-  ok(hipMemPoolTrimTo(pool, 0));
-  EXPECT_EQ(bytes_of(pool, hipMemPoolAttrReservedMemCurrent), 0);
   EXPECT_EQ(bytes_of(pool, hipMemPoolAttrUsedMemHigh), 3 * mebibyte);
   std::uint64_t zero = 0;
   ok(hipMemPoolSetAttribute(pool, hipMemPoolAttrUsedMemHigh, &zero));
-  EXPECT_EQ(bytes_of(pool, hipMemPoolAttrUsedMemHigh), 0);
+  EXPECT_EQ(bytes_of(pool, hipMemPoolAttrUsedMemHigh), mebibyte);
+  ok(hipFree(first));
+  ok(hipMemPoolTrimTo(pool, 0));
+  EXPECT_EQ(bytes_of(pool, hipMemPoolAttrReservedMemCurrent), 0);
   ok(hipMemPoolDestroy(pool));
 }
 

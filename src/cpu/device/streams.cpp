@@ -4,6 +4,7 @@
 // Nothing waits under the lock, and no step is destroyed under it, since one may own memory whose release waits.
 #include <pthread.h>
 
+#include <algorithm>
 #include <chrono>
 #include <memory>
 #include <mutex>

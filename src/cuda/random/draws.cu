@@ -56,24 +56,39 @@ template <class Distribution>
 inline constexpr int values_per_block = 16 / sizeof(typename Distribution::Value);
 
 template <class Distribution>
+__device__ auto values_of(const Distribution& distribution, const rng::PhiloxBlock& block) {
+  Pack<typename Distribution::Value, values_per_block<Distribution>> pack;
+#pragma unroll
+  for (int draw = 0; draw < 4 / Distribution::words; ++draw) {
+    kernels::convert<rng::WholeWords>(distribution, block.words + draw * Distribution::words,
+                                      pack.values + draw * Distribution::values);
+  }
+  return pack;
+}
+
+template <class Distribution>
 __global__ void __launch_bounds__(block_threads) philox_kernel(const Draws<Distribution> problem) {
-  const RandomSource& source = problem.source;
+  const auto block_at = [&](Index index) {
+    return rng::philox(problem.source.seed, problem.source.counter + index, 0);
+  };
+  const auto phase = static_cast<unsigned>(problem.source.phase);
   const bool is_aligned = reinterpret_cast<std::uintptr_t>(problem.out) % 16 == 0;
   const Index whole = is_aligned ? problem.count / values_per_block<Distribution> : 0;
-  Index index = Index{blockIdx.x} * (block_threads * blocks_per_thread) + threadIdx.x;
-#pragma unroll 1
-  for (int turn = 0; turn < blocks_per_thread; ++turn, index += block_threads) {
-    rng::PhiloxBlock block = rng::philox(source.seed, source.counter + index, 0);
-    if (source.phase != 0) {
-      const rng::PhiloxBlock following = rng::philox(source.seed, source.counter + index + 1, 0);
-      block = rng::straddling(block, following, static_cast<unsigned>(source.phase));
-    }
-    Pack<typename Distribution::Value, values_per_block<Distribution>> pack;
+  const Index first = Index{blockIdx.x} * (block_threads * blocks_per_thread) + threadIdx.x;
+  const Index end = first + block_threads * blocks_per_thread;
+  if (phase == 0 && end <= whole) {
 #pragma unroll
-    for (int draw = 0; draw < 4 / Distribution::words; ++draw) {
-      kernels::convert<rng::WholeWords>(problem.distribution, block.words + draw * Distribution::words,
-                                        pack.values + draw * Distribution::values);
+    for (int turn = 0; turn < blocks_per_thread; ++turn) {
+      const Index index = first + turn * block_threads;
+      values_of(problem.distribution, block_at(index)).store_whole(problem.out, index);
     }
+    return;
+  }
+#pragma unroll 1
+  for (Index index = first; index < end; index += block_threads) {
+    const rng::PhiloxBlock block = block_at(index);
+    const auto pack =
+        values_of(problem.distribution, phase == 0 ? block : rng::straddling(block, block_at(index + 1), phase));
     if (index < whole) {
       pack.store_whole(problem.out, index);
     } else {
