@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <numbers>
 
 #include "kernels/random.hpp"
 
@@ -48,9 +49,9 @@ class SobolWalk {
     const T x = 2 * value(Uniform<T>()) - 1;
     if (x == 1 || x == -1) return from_standard(normal, T());
     const T logarithm = std::log((1 - x) * (1 + x));
-    const T middle = 2 / (static_cast<T>(3.141592653589793) * a) + logarithm / 2;
+    const T middle = 2 / (std::numbers::pi_v<T> * a) + logarithm / 2;
     const T root = std::sqrt(std::sqrt(middle * middle - 1 / a * logarithm) - middle);
-    return from_standard(normal, T{1.4142135F} * (x < 0 ? -root : root));
+    return from_standard(normal, T{std::numbers::sqrt2_v<float>} * (x < 0 ? -root : root));
   }
 
   SHEAF_PORTABLE unsigned value(const Tabulated& table) const {

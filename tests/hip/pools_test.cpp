@@ -70,6 +70,7 @@ TEST(Pools, TheCurrentOneServesUntilItIsDestroyed) {
   EXPECT_EQ(value, 7);
   ok(hipFreeAsync(block, nullptr));
   EXPECT_EQ(hipMemPoolDestroy(standard), hipErrorInvalidValue);
+  EXPECT_EQ(hipMemPoolDestroy(pool), hipErrorInvalidValue);
 }
 
 TEST(Pools, KeepTheirSettingsAndTheirLimit) {

@@ -16,10 +16,27 @@ class CudaPools final : public Pools {
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, device};
     properties.maxSize = limit;
-    return obtained(cudaMemPoolCreate, &properties);
+    const Pool pool = obtained(cudaMemPoolCreate, &properties);
+    const std::scoped_lock lock(mutex_);
+    devices_[pool] = device;
+    return pool;
   }
 
-  void destroy(Pool pool) override { check(cudaMemPoolDestroy(native(pool))); }
+  /// CUDA promises to keep a pool until its last block is freed, but CUDA 13.0 can then crash in a later wait for a
+  /// stream. So such a pool is only retired: it gives back its memory, and goes when a later call here finds it empty.
+  void destroy(Pool pool) override {
+    const std::scoped_lock lock(mutex_);
+    const auto made = devices_.find(pool);
+    require(made != devices_.end(), Fault::bad_value, "the pool is not from hipMemPoolCreate, or has been destroyed");
+    if (current_of(made->second) == pool) make_current(made->second, default_of(made->second));
+    set(pool, PoolAttribute::release_threshold, 0);
+    retired_.push_back(pool);
+    devices_.erase(made);
+    std::erase_if(retired_, [&](Pool each) {
+      return get(each, PoolAttribute::used) == 0 && cudaMemPoolDestroy(native(each)) == cudaSuccess;
+    });
+  }
+
   Pool default_of(int device) override { return obtained(cudaDeviceGetDefaultMemPool, device); }
   Pool current_of(int device) override { return obtained(cudaDeviceGetMemPool, device); }
   void make_current(int device, Pool pool) override { check(cudaDeviceSetMemPool(device, native(pool))); }
@@ -57,6 +74,10 @@ class CudaPools final : public Pools {
     check(function(&pool, argument));
     return reinterpret_cast<Pool>(pool);
   }
+
+  std::mutex mutex_;
+  std::map<Pool, int> devices_;  ///< Of the pools that have been created and not destroyed.
+  std::vector<Pool> retired_;
 };
 
 }  // namespace
