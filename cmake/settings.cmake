@@ -33,10 +33,20 @@ set(standard_headers <algorithm> <array> <atomic> <chrono> <cmath> <complex> <fu
                      <optional> <span> <sstream> <string> <tuple> <vector>)
 
 if(SHEAF_SANITIZE)
-  # Instrumented code takes twice as long to compile with -O1, which only the kernels and the tests' oracles repay.
+  # Instrumented code takes twice as long to compile with -O1, which only the kernels repay.
   set(light_optimisation -Og)
   # A C caller may pass any int as an enumerator, and gets a status for it.
   set(flags ${light_optimisation} -g1 -fsanitize=${SHEAF_SANITIZE} -fno-sanitize=enum -fno-sanitize-recover=all)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
   add_link_options(-fsanitize=${SHEAF_SANITIZE})
 endif()
+
+# For a target that only calls the library. Its arrays keep their red zones, so that the library cannot overrun them,
+# but its own accesses go unchecked, which would take most of the tests' time. The other arguments are its options.
+function(sheaf_client target)
+  target_compile_options(${target} PRIVATE ${ARGN})
+  if(SHEAF_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    target_compile_options(${target} PRIVATE -fno-sanitize=undefined --param=asan-instrument-reads=0
+                                             --param=asan-instrument-writes=0)
+  endif()
+endfunction()

@@ -12,5 +12,5 @@ if(SHEAF_HAS_LAPACKE)
 else()
   unset(SHEAF_HAS_LAPACKE CACHE) # So that an installation is noticed.
 endif()
-target_compile_options(sheaf-harness PRIVATE -O2)
+sheaf_client(sheaf-harness -O2)
 set_property(SOURCE ${SHEAF_GENERATED}/catalogue/calls.cpp PROPERTY COMPILE_OPTIONS -O0)

@@ -20,16 +20,16 @@ endif()
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
 target_precompile_headers(sheaf-tests PRIVATE ${standard_headers} <random> <thread> <gtest/gtest.h>)
-target_compile_options(sheaf-tests PRIVATE ${light_optimisation})
+sheaf_client(sheaf-tests -O1)
 target_link_libraries(sheaf-tests PRIVATE sheaf-harness GTest::gtest OpenMP::OpenMP_CXX sheaf-reference)
 
-if(SHEAF_SANITIZE MATCHES undefined)
-  # That sanitizer nearly doubles a test's compile time, so it is kept for those that compile code of the product.
+if(SHEAF_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # These compile code of the product, so they are checked like the library.
   file(GLOB with_product_code hip/scalars_test.cpp hip/vector_types_test.cpp tuning/gemm_choice_test.cpp
                               ../src/cuda/tuning/*.cpp)
-  target_compile_options(sheaf-tests PRIVATE -fno-sanitize=undefined)
-  set_source_files_properties(${with_product_code} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
-                              "-fsanitize=undefined;-fno-sanitize=enum")
+  set(checks -Og -fsanitize=${SHEAF_SANITIZE} -fno-sanitize=enum --param=asan-instrument-reads=1
+             --param=asan-instrument-writes=1)
+  set_source_files_properties(${with_product_code} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${checks}")
 endif()
 
 if(SHEAF_SANITIZE STREQUAL thread)

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <unordered_set>
 
 #include "core/error.hpp"
 #include "core/fork_safe_mutex.hpp"
@@ -26,11 +27,17 @@ class Quarantine {
  public:
   static constexpr std::size_t most_bytes = std::size_t{256} << 20;
 
-  bool holds(const Extent& block) const { return std::ranges::count(blocks_, block.serial, &Extent::serial) > 0; }
+  bool holds(const Extent& block) const { return serials_.contains(block.serial); }
   std::size_t bytes() const { return bytes_; }
 
   void add(const Extent& block) {
     blocks_.push_back(block);
+    try {
+      serials_.insert(block.serial);
+    } catch (...) {
+      blocks_.pop_back();
+      throw;
+    }
     bytes_ += block.bytes;
   }
 
@@ -40,12 +47,14 @@ class Quarantine {
     if (blocks_.size() <= most_blocks && bytes_ <= limit) return {};
     const Extent block = blocks_.front();
     blocks_.pop_front();
+    serials_.erase(block.serial);
     bytes_ -= block.bytes;
     return block;
   }
 
  private:
   std::deque<Extent> blocks_;
+  std::unordered_set<std::uint64_t> serials_;
   std::size_t bytes_ = 0;
 };
 

@@ -5,11 +5,8 @@ file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX "/accuracy_test.cpp$")
 add_executable(sheaf-fft-tests ${sources} ../support/main.cpp ../support/allocation_failure.cpp)
 target_include_directories(sheaf-fft-tests PRIVATE ..)
-target_compile_options(sheaf-fft-tests PRIVATE ${light_optimisation})
+sheaf_client(sheaf-fft-tests -O1)
 target_link_libraries(sheaf-fft-tests PRIVATE sheaf GTest::gtest OpenMP::OpenMP_CXX)
-if(SHEAF_SANITIZE MATCHES undefined)
-  target_compile_options(sheaf-fft-tests PRIVATE -fno-sanitize=undefined) # They compile no code of the product.
-endif()
 
 add_executable(fortran-fft-test fortran_test.f90)
 target_include_directories(fortran-fft-test PRIVATE $<TARGET_PROPERTY:fortran-checks,BINARY_DIR>)

@@ -6,11 +6,8 @@ add_executable(sheaf-lapack-tests ${sources} ../support/allocation_failure.cpp .
                                   ../support/oracle.cpp)
 target_include_directories(sheaf-lapack-tests PRIVATE ..)
 target_precompile_headers(sheaf-lapack-tests PRIVATE <complex> <random> <gtest/gtest.h>)
-target_compile_options(sheaf-lapack-tests PRIVATE -O0) # The harness does their arithmetic.
+sheaf_client(sheaf-lapack-tests -O0) # The harness does their arithmetic.
 target_link_libraries(sheaf-lapack-tests PRIVATE sheaf-harness GTest::gtest OpenMP::OpenMP_CXX sheaf-reference)
-if(SHEAF_SANITIZE MATCHES undefined)
-  target_compile_options(sheaf-lapack-tests PRIVATE -fno-sanitize=undefined) # They compile no code of the product.
-endif()
 
 foreach(backend cpu cuda)
   set(environment SHEAF_BACKEND=${backend} SHEAF_CPU_ISA=auto)

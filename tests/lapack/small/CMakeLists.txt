@@ -4,13 +4,9 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sheaf-small-solver-tests ${sources} ../../support/main.cpp)
 target_include_directories(sheaf-small-solver-tests PRIVATE ../..)
-target_compile_options(sheaf-small-solver-tests PRIVATE ${light_optimisation})
+sheaf_client(sheaf-small-solver-tests -O1)
 target_link_libraries(sheaf-small-solver-tests PRIVATE sheaf GTest::gtest OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
-if(SHEAF_SANITIZE MATCHES undefined)
-  target_compile_options(sheaf-small-solver-tests PRIVATE -fno-sanitize=undefined) # They compile no code of the product.
-endif()
-# The oracle only computes on its own arrays, and would take most of the time if it were instrumented.
-set_property(SOURCE matrix.cpp PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize=all)
+set_property(SOURCE matrix.cpp PROPERTY COMPILE_OPTIONS -O2) # The oracle.
 
 set(tests $<TARGET_FILE:sheaf-small-solver-tests>)
 # On the CPU these run once for each instruction set, and the rest with the best.
