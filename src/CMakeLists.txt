@@ -42,6 +42,9 @@ endif()
 if(SHEAF_SANITIZE)
   file(GLOB_RECURSE kernels cpu/*.cpp)
   set_property(SOURCE ${kernels} PROPERTY COMPILE_OPTIONS -O1)
+  # Watching the scopes of variables would keep every register tile in memory.
+  list(FILTER kernels INCLUDE REGEX "/cpu/(fft|gemm|lapack|vectors)/")
+  set_property(SOURCE ${kernels} ${spellings} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
   target_compile_definitions(sheaf PRIVATE SHEAF_SANITIZED)
 endif()
 # Highway's NEON code asks for the AES instructions, and GCC inlines it into implicit constructors only if the command

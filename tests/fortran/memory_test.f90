@@ -9,8 +9,23 @@ program memory_test
   call other_types()
   call streams_and_graphs()
   call registrations()
+  call boxes()
 
 contains
+
+  subroutine boxes()
+    type(hipExtent), parameter :: extent = hipExtent(2 * 4, 3, 2)
+    type(hipPitchedPtr) :: array
+    integer(c_int), target :: host(3, 4, 2)
+
+    host = 1
+    call hipCheck(hipMalloc3D(array, extent))
+    call hipCheck(hipMemset3D(array, 0, extent))
+    call hipCheck(hipMemcpy3D(hipMemcpy3DParms(c_null_ptr, hipPos(0, 0, 0), array, c_null_ptr, hipPos(4, 1, 0), &
+                                               hipPitchedPtr(c_loc(host), 3 * 4, 3, 4), extent, hipMemcpyDeviceToHost)))
+    call expect(all(host(2:, 2:, :) == 0) .and. sum(host) == 12, 'a box of an array')
+    call hipCheck(hipFree(array%ptr))
+  end subroutine
 
   subroutine registrations()
     use hipfort_hiphostregister
