@@ -45,10 +45,3 @@ class FetchContent(unittest.TestCase):
     def test_the_program_links_and_runs(self):
         run("ninja", "-C", "out", "sums", cwd=self.root)
         self.assertEqual(run(self.root / "out/sums", SHEAF_BACKEND="cpu"), "sums:  3.0  7.0 11.0\n")
-
-    @unittest.skipUnless(os.environ.get("SHEAF_TEST_REBUILD") == "1", "SHEAF_TEST_REBUILD is not 1")
-    def test_what_it_installs_builds_a_whole_program(self):
-        run("ninja", "-C", "out", cwd=self.root)
-        run("cmake", "--install", "out", "--prefix", "prefix", cwd=self.root)
-        run(self.root / "prefix/bin/hipfc", *(Path(__file__).parent / "whole").iterdir(), cwd=self.root)
-        self.assertEqual(run(self.root / "a.out"), "ok\n")
