@@ -17,7 +17,7 @@ namespace {
 class Processes : public testing::Test {
  protected:
   void SetUp() override {
-    if (!on_cpu()) GTEST_SKIP() << "these are the CPU's threads, and CUDA does not survive a fork";
+    if (const char* reason = why_no_fork()) GTEST_SKIP() << reason;
   }
 };
 

@@ -52,7 +52,7 @@ TEST(FftCallers, TheirFloatingPointModeChangesNothing) {
 }
 
 TEST(FftCallers, MayFork) {
-  if (!on_cpu()) GTEST_SKIP() << "CUDA does not survive a fork";
+  if (const char* reason = why_no_fork()) GTEST_SKIP() << reason;
   const int usual = omp_get_max_threads();
   omp_set_num_threads(3);
   const std::vector<double> expected = transformed();

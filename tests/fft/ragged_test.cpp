@@ -302,7 +302,7 @@ TEST(RaggedCalls, MayComeFromAnyThreadInAnyFloatingPointMode) {
     });
   }
   threads.clear();
-  if (!on_cpu()) return;  // CUDA does not survive a fork.
+  if (why_no_fork() != nullptr) return;
   EXPECT_TRUE(holds_in_child([&] { return same_bits(transformed(grid, Domain::from_real, input), expected); }));
 }
 

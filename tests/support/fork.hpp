@@ -6,7 +6,16 @@
 
 #include <exception>
 
+#include "support/device.hpp"
+#include "support/emulation.hpp"
+
 namespace sheaf::test {
+
+/// Null if a child of fork can work here.
+inline const char* why_no_fork() {
+  if (!on_cpu()) return "CUDA does not survive a fork";
+  return is_emulated() ? "qemu 7.2 fails an assertion if a child starts a thread" : nullptr;
+}
 
 /// A child that hangs is ended by its alarm.
 template <class Check>

@@ -31,7 +31,8 @@ class Fenced {
 
   /// While `work` runs, the block is not registered, and touching it is fatal.
   void withdraw_for(const auto& work) const {
-    if (bytes_ > 0) ok(hipHostUnregister(data_));
+    if (bytes_ == 0) return work();
+    ok(hipHostUnregister(data_));
     ok(mprotect(open_, open_bytes_, PROT_NONE));
     work();
     open();
@@ -41,8 +42,9 @@ class Fenced {
   static std::size_t page() { return sysconf(_SC_PAGESIZE); }
 
   void open() const {
+    if (bytes_ == 0) return;  // qemu refuses to protect no pages.
     ok(mprotect(open_, open_bytes_, PROT_READ | PROT_WRITE));
-    if (bytes_ > 0) ok(hipHostRegister(data_, bytes_, 0));
+    ok(hipHostRegister(data_, bytes_, 0));
   }
 
   std::size_t bytes_;

@@ -7,6 +7,7 @@
 
 #include "support/allocation_failure.hpp"
 #include "support/checked.hpp"
+#include "support/emulation.hpp"
 #include "support/large_offsets.hpp"
 #include "support/sparse_blocks.hpp"
 
@@ -494,11 +495,13 @@ void for_trials(int count, const std::function<void(Trial&)>& test) {
   };
   if (!on_cpu() || is_checked()) undergo(Stress::captured);  // Checked mode would refuse the withdrawn arrays below.
   if (!on_cpu()) return;
-  undergo(Stress::large_offsets);
+  // qemu 7.2 keeps a record of every page and thread there has been, which these two stresses have too many of.
+  if (!is_emulated()) undergo(Stress::large_offsets);
+  const int failing_trials = is_checked() || is_emulated() ? 0 : 16;
   with_fences([&] {
     for (int number = count; number < 2 * count; ++number) run(number, Stress::none);
     undergo(is_checked() ? Stress::lost_arrays : Stress::captured);
-    for (int number = 0; number < 16 && !is_checked(); ++number)
+    for (int number = 0; number < failing_trials; ++number)
       expect_no_leak([&] { run(number, Stress::allocation_failure); });
   });
 }
