@@ -15,7 +15,7 @@ target_link_directories(sheaf-reference INTERFACE ${CMAKE_Fortran_IMPLICIT_LINK_
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp blas/*.cpp checked/*.cpp faults/*.cpp hip/*.cpp
                                     random/*.cpp sparse/*.cpp support/*.cpp tuning/*.cpp ../src/cuda/tuning/*.cpp)
 if(SHEAF_SANITIZE STREQUAL thread)
-  list(FILTER sources INCLUDE REGEX "threads_test|host_functions_test|random/streams|support/(draws|main|oracle|products)")
+  list(FILTER sources INCLUDE REGEX "threads_test|host_functions_test|random/streams|sparse/solvers|support/")
 endif()
 add_executable(sheaf-tests ${sources})
 target_include_directories(sheaf-tests PRIVATE .)
@@ -35,7 +35,7 @@ endif()
 if(SHEAF_SANITIZE STREQUAL thread)
   # ThreadSanitizer cannot see how OpenMP's run time synchronises, so the tests' own parallel regions are left out,
   # and the passive policy keeps Sheaf from borrowing OpenMP's threads.
-  add_test(NAME races COMMAND sheaf-tests --gtest_filter=-*InAParallelRegion)
+  add_test(NAME races COMMAND sheaf-tests --gtest_filter=Threads*:Host*:Handles*:Random*:*WideLevels*-*InAParallelRegion)
   set_tests_properties(races PROPERTIES ENVIRONMENT "SHEAF_BACKEND=cpu;OMP_WAIT_POLICY=passive")
 endif()
 
