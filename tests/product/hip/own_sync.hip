@@ -10,6 +10,9 @@ static __device__ __forceinline__ void __syncwarp() {}
 
 __global__ void pass_round(int* out) {
   __shared__ int values[32];
+#ifndef __CUDACC__
+  if (__shfl_xor_sync(0L, 1, 0) != 1) return;  // The program's own ignores the mask, whatever its type.
+#endif
   values[threadIdx.x] = __shfl_xor_sync(~0ULL, 10 * static_cast<int>(threadIdx.x), 1);
   __syncwarp();
   out[threadIdx.x] = values[31 - threadIdx.x];

@@ -69,6 +69,13 @@ T value_of_lane(Lanes mask, T value, unsigned int lane) {
   return value;
 }
 
+/// A parameter that any integer converts to, but less readily than to another integer.
+struct Mask {
+  SHEAF_INTRINSIC Mask(Lanes named) : lanes(named) {}
+
+  Lanes lanes;
+};
+
 /// The lanes of a warp that a shuffle keeps to.
 struct Segment {
   explicit Segment(int lanes) : width(lanes), self(__lane_id()), offset(self & (width - 1)) {
@@ -104,17 +111,17 @@ Lanes matching(Lanes mask, T value, Lanes* members) {
 }  // namespace kernel
 }  // namespace sheaf
 
-// ROCm 6.2 has the shuffles with a mask only on request, and has no __syncwarp, so programs define their own. Those are
+// ROCm 6.2 has the forms with a mask only on request, and has no __syncwarp, so programs define their own. Those are
 // better matches than these.
-#define SHEAF_SHUFFLE(name, Lane, source)                                                         \
-  template <class Mask, class T>                                                                  \
-  SHEAF_INTRINSIC T name##_sync(Mask mask, T value, Lane lane, int width = warpSize) {            \
-    return sheaf::kernel::value_of_lane(mask, value, sheaf::kernel::Segment(width).source(lane)); \
-  }                                                                                               \
-  template <class T>                                                                              \
-  SHEAF_INTRINSIC T name(T value, Lane lane, int width = warpSize) {                              \
-    return sheaf::kernel::value_of_lane(sheaf::kernel::active_lanes, value,                       \
-                                        sheaf::kernel::Segment(width).source(lane));              \
+#define SHEAF_SHUFFLE(name, Lane, source)                                                               \
+  template <class T>                                                                                    \
+  SHEAF_INTRINSIC T name##_sync(sheaf::kernel::Mask mask, T value, Lane lane, int width = warpSize) {   \
+    return sheaf::kernel::value_of_lane(mask.lanes, value, sheaf::kernel::Segment(width).source(lane)); \
+  }                                                                                                     \
+  template <class T>                                                                                    \
+  SHEAF_INTRINSIC T name(T value, Lane lane, int width = warpSize) {                                    \
+    return sheaf::kernel::value_of_lane(sheaf::kernel::active_lanes, value,                             \
+                                        sheaf::kernel::Segment(width).source(lane));                    \
   }
 
 SHEAF_SHUFFLE(__shfl, int, at)
@@ -123,12 +130,12 @@ SHEAF_SHUFFLE(__shfl_down, unsigned int, down)
 SHEAF_SHUFFLE(__shfl_xor, int, flipped)
 #undef SHEAF_SHUFFLE
 
-SHEAF_INTRINSIC unsigned long long __ballot_sync(unsigned long long mask, int predicate) {
-  return sheaf::kernel::exchange(mask, predicate != 0).nonzero;
+SHEAF_INTRINSIC unsigned long long __ballot_sync(sheaf::kernel::Mask mask, int predicate) {
+  return sheaf::kernel::exchange(mask.lanes, predicate != 0).nonzero;
 }
 
-SHEAF_INTRINSIC int __any_sync(unsigned long long mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
-SHEAF_INTRINSIC int __all_sync(unsigned long long mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
+SHEAF_INTRINSIC int __any_sync(sheaf::kernel::Mask mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
+SHEAF_INTRINSIC int __all_sync(sheaf::kernel::Mask mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
 
 template <class T>
 unsigned long long __match_any_sync(unsigned long long mask, T value) {
